@@ -1,0 +1,199 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "count.h"
+
+#include "common.h"
+
+/* Keeps equal codes of different lanes apart in the cache's sets. */
+#define LANE_PADDING 16
+#define BYTE_LANE_SIZE (256 + LANE_PADDING)
+/* Larger tables get fewer lanes, to stay in the cache. */
+#define MANY_LANES_LIMIT 1024
+
+/* Field i of a row counts in lane i % n_lanes. */
+static inline uint32_t
+packed_lanes (Packing packing, uint32_t period, uint32_t codes)
+{
+  if (packing == PACKING_8)
+    return period == 3 ? 24 : 16;
+  if (packing == PACKING_3X10)
+    return 12;
+  return codes <= MANY_LANES_LIMIT ? 2 * period : period;
+}
+
+void
+cuhist_lanes_shape (Lanes *lanes, const Pass *pass)
+{
+  lanes->lane_size = pass->widest + LANE_PADDING;
+  if (pass->kind == PASS_PACKED) {
+    lanes->n_lanes = packed_lanes (pass->packing, pass->period, pass->widest);
+    for (uint32_t i = 0; i < lanes->n_lanes; i++)
+      lanes->table_of[i] = pass->table_at[i % pass->period];
+  } else {
+    lanes->n_lanes = tables_of_kind (pass->kind);
+    for (uint32_t i = 0; i < lanes->n_lanes; i++)
+      lanes->table_of[i] = pass->tables[i].size ? (uint8_t) i : NO_TABLE;
+  }
+}
+
+typedef struct {
+  uint32_t *counters;
+  size_t lane_size;
+  uint32_t shift, mask;
+  bool big_endian;
+} FieldCounter;
+
+PORTABLE uint64_t
+load_little_endian (const uint8_t *at, size_t bytes)
+{
+  uint64_t word = 0;
+  memcpy (&word, at, bytes);
+  return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64 (word) : word;
+}
+
+PORTABLE uint32_t
+read_field (const FieldCounter *f, Packing packing, const uint8_t *row, size_t field)
+{
+  if (packing == PACKING_8)
+    return row[field];
+  if (packing == PACKING_3X10)
+    return load_little_endian (row + field / 3 * 4, 4) >> field % 3 * 10 & 1023;
+  uint16_t word = (uint16_t) load_little_endian (row + 2 * field, 2);
+  return (f->big_endian ? __builtin_bswap16 (word) : word) >> f->shift & f->mask;
+}
+
+/* Counts one field into each lane, from a field whose index is a multiple of @n_lanes. */
+PORTABLE void
+count_round (const FieldCounter *f, Packing packing, uint32_t n_lanes, const uint8_t *at)
+{
+  if (packing != PACKING_8) {
+#pragma GCC unroll 12
+    for (size_t lane = 0; lane < n_lanes; lane++)
+      f->counters[lane * f->lane_size + read_field (f, packing, at, lane)]++;
+    return;
+  }
+#pragma GCC unroll 6
+  for (size_t lane = 0; lane < n_lanes; lane += 4) {
+    uint32_t bytes = (uint32_t) load_little_endian (at + lane, 4);
+    uint32_t *counters = f->counters + lane * BYTE_LANE_SIZE;
+    counters[bytes & 255]++;
+    (counters + BYTE_LANE_SIZE)[bytes >> 8 & 255]++;
+    (counters + (size_t) 2 * BYTE_LANE_SIZE)[bytes >> 16 & 255]++;
+    (counters + (size_t) 3 * BYTE_LANE_SIZE)[bytes >> 24]++;
+  }
+}
+
+PORTABLE void
+count_ragged (const FieldCounter *f, Packing packing, uint32_t period, uint32_t n_lanes,
+    const Span *span, const uint8_t *row, int32_t begin, int32_t end)
+{
+  for (int32_t field = begin; field < end; field++) {
+    uint32_t place = (uint32_t) field % period;
+    if (field >= span->begin[place] && field < span->end[place])
+      f->counters[(uint32_t) field % n_lanes * f->lane_size +
+          read_field (f, packing, row, (size_t) field)]++;
+  }
+}
+
+PORTABLE void
+count_fields (const Reader *reader, const Pass *pass, const Span *span, uint32_t step_y,
+    const Lanes *lanes, Packing packing, uint32_t period, uint32_t n_lanes)
+{
+  const CuhistComponent *c = &reader->layout;
+  const FieldCounter f = { lanes->counters, lanes->lane_size, c->shift[0], (1u << c->depth) - 1,
+    c->big_endian };
+
+  /* Between the ragged ends every field is inside the span, and is counted without a test. */
+  int32_t begin = INT32_MAX, end = 0, inner_begin = 0, inner_end = INT32_MAX;
+  for (uint32_t place = 0; place < period; place++) {
+    if (pass->table_at[place] == NO_TABLE)
+      continue;
+    if (span->end[place] > 0)
+      begin = MIN (begin, span->begin[place]);
+    end = MAX (end, span->end[place]);
+    inner_begin = MAX (inner_begin, span->begin[place] - (int32_t) place);
+    inner_end = MIN (inner_end, span->end[place] + (int32_t) (period - 1 - place));
+  }
+  inner_begin = MIN ((int32_t) round_up ((uint64_t) MAX (inner_begin, begin), n_lanes), end);
+  uint32_t rounds = (uint32_t) MAX (MIN (inner_end, end) - inner_begin, 0) / n_lanes;
+  inner_end = inner_begin + (int32_t) (rounds * n_lanes);
+
+  const size_t word_fields = packing == PACKING_3X10 ? 3 : 1;
+  const size_t round_bytes = n_lanes / word_fields *
+      (packing == PACKING_8           ? 1
+              : packing == PACKING_16 ? 2
+                                      : 4);
+  for (uint32_t i = 0; i < span->rows; i++) {
+    const uint8_t *row = reader->first_row + (span->y + (uint64_t) i * step_y) * reader->row_bytes;
+    const uint8_t *at = row + (size_t) inner_begin / n_lanes * round_bytes,
+                  *stop = at + rounds * round_bytes;
+    count_ragged (&f, packing, period, n_lanes, span, row, begin, inner_begin);
+    for (; at < stop; at += round_bytes)
+      count_round (&f, packing, n_lanes, at);
+    count_ragged (&f, packing, period, n_lanes, span, row, inner_end, end);
+  }
+}
+
+PORTABLE void
+count_period (const Reader *reader, const Pass *pass, const Span *span, uint32_t step_y,
+    const Lanes *lanes, uint32_t period)
+{
+  if (pass->packing == PACKING_8)
+    count_fields (
+        reader, pass, span, step_y, lanes, PACKING_8, period, packed_lanes (PACKING_8, period, 0));
+  else if (pass->packing == PACKING_3X10)
+    count_fields (reader, pass, span, step_y, lanes, PACKING_3X10, period,
+        packed_lanes (PACKING_3X10, period, 0));
+  else if (lanes->n_lanes == period)
+    count_fields (reader, pass, span, step_y, lanes, PACKING_16, period, period);
+  else
+    count_fields (reader, pass, span, step_y, lanes, PACKING_16, period, 2 * period);
+}
+
+void
+cuhist_count_packed (
+    const Sampler *sampler, const Pass *pass, const Span *span, uint32_t step_y, const Lanes *lanes)
+{
+  const Reader *reader = &sampler->current[pass->component];
+  if (pass->period == 3)
+    count_period (reader, pass, span, step_y, lanes, 3);
+  else
+    count_period (reader, pass, span, step_y, lanes, 4);
+}
+
+PORTABLE void
+count_samples (const Sampler *restrict sampler, const Pass *restrict pass,
+    const Span *restrict span, uint32_t step_x, uint32_t step_y, const Lanes *lanes, PassKind kind,
+    Access access)
+{
+  uint32_t *restrict counters = lanes->counters;
+  const size_t lane_size = lanes->lane_size;
+  for (uint32_t row = 0; row < span->rows; row++) {
+    for (uint32_t column = 0; column < span->columns; column++) {
+      uint32_t tallies[MAX_TABLES] = { 0 };
+      find_tallies (
+          sampler, pass, kind, access, span->x + column * step_x, span->y + row * step_y, tallies);
+#pragma GCC unroll 4
+      for (uint32_t i = 0; i < tables_of_kind (kind); i++) {
+        if (pass->tables[i].size)
+          counters[i * lane_size + tallies[i]]++;
+      }
+    }
+  }
+}
+
+void
+cuhist_count_general (const Sampler *sampler, const Pass *pass, const Span *span, uint32_t step_x,
+    uint32_t step_y, const Lanes *lanes)
+{
+#define COUNT(kind)                                                                 \
+  if (sampler->access == ACCESS_BYTES)                                              \
+    count_samples (sampler, pass, span, step_x, step_y, lanes, kind, ACCESS_BYTES); \
+  else                                                                              \
+    count_samples (sampler, pass, span, step_x, step_y, lanes, kind, ACCESS_WORDS)
+  if (sampler->access == ACCESS_ANY)
+    count_samples (sampler, pass, span, step_x, step_y, lanes, pass->kind, ACCESS_ANY);
+  else
+    WITH_CONSTANT_KIND (pass->kind, COUNT);
+#undef COUNT
+}

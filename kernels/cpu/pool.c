@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "pool.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common.h"
+
+typedef struct {
+  Pool *pool;
+  pthread_t thread;
+  sem_t start;
+} Helper;
+
+struct Pool {
+  PoolTask task; /* NULL tells the helpers to quit */
+  void *data;
+  sem_t done;
+  uint32_t n_helpers;
+  Helper helpers[];
+};
+
+static void
+await (sem_t *semaphore)
+{
+  while (sem_wait (semaphore) != 0 && errno == EINTR)
+    continue;
+}
+
+static void *
+run_helper (void *argument)
+{
+  Helper *helper = argument;
+  Pool *pool = helper->pool;
+  for (await (&helper->start); pool->task; await (&helper->start)) {
+    pool->task (pool->data, (uint32_t) (helper - pool->helpers) + 1);
+    sem_post (&pool->done);
+  }
+  return NULL;
+}
+
+Pool *
+cuhist_pool_new (uint32_t n_workers, CuhistError *error)
+{
+  Pool *pool = cuhist_allocate (sizeof *pool + (n_workers - 1) * sizeof (Helper), error);
+  if (!pool)
+    return NULL;
+  sem_init (&pool->done, 0, 0);
+  for (; pool->n_helpers < n_workers - 1; pool->n_helpers++) {
+    Helper *helper = &pool->helpers[pool->n_helpers];
+    helper->pool = pool;
+    sem_init (&helper->start, 0, 0);
+    int failure = pthread_create (&helper->thread, NULL, run_helper, helper);
+    if (failure) {
+      cuhist_set_error (error, CUHIST_ERROR_NO_MEMORY, "cannot start %u threads: %s", n_workers,
+          strerror (failure));
+      sem_destroy (&helper->start);
+      cuhist_pool_free (pool);
+      return NULL;
+    }
+  }
+  return pool;
+}
+
+void
+cuhist_pool_free (Pool *pool)
+{
+  if (!pool)
+    return;
+  pool->task = NULL;
+  for (uint32_t i = 0; i < pool->n_helpers; i++) {
+    sem_post (&pool->helpers[i].start);
+    pthread_join (pool->helpers[i].thread, NULL);
+    sem_destroy (&pool->helpers[i].start);
+  }
+  sem_destroy (&pool->done);
+  free (pool);
+}
+
+void
+cuhist_pool_run (Pool *pool, PoolTask task, void *data)
+{
+  pool->task = task;
+  pool->data = data;
+  for (uint32_t i = 0; i < pool->n_helpers; i++)
+    sem_post (&pool->helpers[i].start);
+  task (data, 0);
+  for (uint32_t i = 0; i < pool->n_helpers; i++)
+    await (&pool->done);
+}

@@ -1,0 +1,259 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The CUDA back end. A job is, in stream order: any uploads, one counting launch, a copy of the
+ * planes that differences need, and the delivery of its tallies. */
+
+#include "backend.h"
+
+#include "engine.h"
+#include "mailbox.h"
+#include "schedule.h"
+#include "scratch.h"
+
+typedef struct {
+  CuhistEngine base;
+  Gpu gpu;
+  Schedule schedule;
+  Scratch scratch;
+  Mailbox mailbox;
+  DeviceBuffer kept_planes;
+  Launch launch;
+} CudaEngine;
+
+static CuhistAlgorithm
+cuda_choose_algorithm (const CuhistEngine *engine, const CuhistJob *job)
+{
+  return cuhist_choose_algorithm (&((const CudaEngine *) engine)->gpu.tuning, job);
+}
+
+/* Where the device finds the frame, if any upload goes to @upload_base. Returns the upload's size.
+ */
+static size_t
+locate_frame (const Work *work, CUdeviceptr upload_base, CuhistPlane *planes)
+{
+  if (!work->frame.on_device)
+    return cuhist_place_planes (work->frame.planes, work->plan->planes_read, upload_base, planes);
+  memcpy (planes, work->frame.planes, sizeof work->frame.planes);
+  return 0;
+}
+
+static Sink
+sink_of (const Work *work, const CuhistDeviceCounts *output)
+{
+  if (!output)
+    return (Sink){ .region_size = work->plan->n_tallies, .wide = work->most_samples > UINT32_MAX };
+  return (Sink){
+    .counters = output->counts,
+    .clear = output->clear,
+    .region_size = work->plan->n_counts,
+    .binned = true,
+    .wide = output->bits == 64,
+  };
+}
+
+static size_t
+sink_words (const Sink *sink, const Work *work)
+{
+  return (size_t) work->n_regions * sink->region_size * (sink->wide ? 2 : 1);
+}
+
+/* Makes the schedule, and sets the scratch's sizes. */
+static bool
+prepare (CudaEngine *self, const Work *work, const CuhistDeviceCounts *output, CuhistError *error)
+{
+  const CuhistPlan *plan = work->plan;
+  const Sink sink = sink_of (work, output);
+  CuhistPlane planes[CUHIST_MAX_PLANES];
+  size_t *sizes = memset (self->scratch.sizes, 0, sizeof self->scratch.sizes);
+  sizes[AREA_FRAME] = locate_frame (work, 0, planes);
+  if (!cuhist_schedule (&self->schedule, &self->gpu.tuning, work, planes, error))
+    return false;
+
+  if (self->schedule.queued)
+    sizes[AREA_QUEUE] = self->schedule.blocks * sizeof (Share);
+  if (!output)
+    sizes[AREA_TALLIES] = MAX (sink_words (&sink, work), 1) * sizeof (uint32_t);
+  for (uint32_t i = 0; i < plan->n_channels; i++) {
+    if (plan->channels[i].info.codes == 0)
+      sizes[AREA_EDGES] = plan->n_edges * sizeof *plan->edges;
+    if (output && !plan->channels[i].one_bin_per_tally)
+      sizes[AREA_BIN_MAP] = plan->n_tallies * sizeof *plan->count_of_tally;
+  }
+  return true;
+}
+
+static bool
+copy_planes (const CuhistPlane *to, const CuhistPlane *from, bool from_device, CUstream stream,
+    CuhistError *error)
+{
+  bool copied = true;
+  for (int i = 0; copied && i < CUHIST_MAX_PLANES; i++) {
+    if (to[i].size && from_device)
+      copied = DRIVER (
+          error, copy, (uintptr_t) to[i].data, (uintptr_t) from[i].data, to[i].size, stream);
+    else if (to[i].size)
+      copied = DRIVER (error, upload, (uintptr_t) to[i].data, from[i].data, to[i].size, stream);
+  }
+  return copied;
+}
+
+static bool
+open_sink (CudaEngine *self, const Work *work, const CuhistDeviceCounts *output, CUstream stream,
+    CuhistError *error)
+{
+  Sink *sink = &self->launch.sink;
+  *sink = sink_of (work, output);
+  sink->count_of_tally = (const uint32_t *) self->scratch.addresses[AREA_BIN_MAP];
+  const size_t words = sink_words (sink, work);
+  if (!output)
+    sink->counters = (void *) self->scratch.addresses[AREA_TALLIES];
+  if (!output || words == 0)
+    return true;
+
+  sink->clear_words = sink->clear ? words : 0;
+  bool no_launch_to_clear = sink->clear && work->n_spans == 0;
+  return (output->accumulate ||
+             DRIVER (error, fill, (uintptr_t) sink->counters, 0, words, stream)) &&
+      (!no_launch_to_clear || DRIVER (error, fill, (uintptr_t) sink->clear, 0, words, stream));
+}
+
+static bool
+count (CudaEngine *self, const Work *work, const CuhistPlane *planes, CUstream stream,
+    CuhistError *error)
+{
+  const Schedule *schedule = &self->schedule;
+  Launch *launch = &self->launch;
+  if (work->n_spans == 0)
+    return true;
+
+  launch->queue = schedule->queued ? (const Share *) self->scratch.addresses[AREA_QUEUE] : NULL;
+  for (uint32_t i = 0; !schedule->queued && i < MAX_SHARES; i++) {
+    launch->first_blocks[i] = i < work->n_spans ? schedule->shares[i].first_block : UINT32_MAX;
+    if (i < work->n_spans)
+      launch->shares[i] = schedule->shares[i];
+  }
+  for (int i = 0; i < CUHIST_MAX_PLANES; i++) {
+    launch->planes[i] = planes[i].data;
+    launch->plane_sizes[i] = planes[i].size;
+  }
+  launch->step_x = work->step_x;
+  launch->step_y = work->step_y;
+  cuhist_work_sampler (work, planes, &self->base.history, &launch->sampler);
+  launch->sampler.edges = (const double *) self->scratch.addresses[AREA_EDGES];
+  memcpy (launch->passes, work->passes->passes, work->passes->n_passes * sizeof (Pass));
+
+  KernelCall call = { (Kernel) (work->algorithm - CUHIST_ALGORITHM_SHARED_ATOMIC), schedule->blocks,
+    schedule->threads, schedule->shared_bytes, launch };
+  return cuhist_gpu_launch (&self->gpu, call, stream, error);
+}
+
+static bool
+keep_frame (CudaEngine *self, const Work *work, const CuhistPlane *planes, CUstream stream,
+    CuhistError *error)
+{
+  CuhistPlane *kept = self->base.history.planes;
+  const uint32_t mask = work->plan->planes_to_keep;
+  const size_t size = cuhist_place_planes (planes, mask, 0, kept);
+  /* The launch may still be reading the memory that growing would free. */
+  if (size > self->kept_planes.size && self->kept_planes.size &&
+      !cuhist_gpu_finish (&self->gpu, stream, error))
+    return false;
+  if (!cuhist_device_reserve (&self->kept_planes, size, error))
+    return false;
+  cuhist_place_planes (planes, mask, self->kept_planes.address, kept);
+  return copy_planes (kept, planes, true, stream, error);
+}
+
+static bool
+enqueue (CudaEngine *self, const CuhistJob *job, const Work *work, const CuhistDeviceCounts *output,
+    CuhistError *error)
+{
+  CUstream stream = job->stream;
+  CuhistPlane planes[CUHIST_MAX_PLANES];
+  if (!cuhist_scratch_open (&self->scratch, job, self->schedule.shares, error))
+    return false;
+  locate_frame (work, self->scratch.addresses[AREA_FRAME], planes);
+  return (work->frame.on_device ||
+             copy_planes (planes, work->frame.planes, false, stream, error)) &&
+      open_sink (self, work, output, stream, error) && count (self, work, planes, stream, error) &&
+      keep_frame (self, work, planes, stream, error) &&
+      (output ||
+          cuhist_mailbox_request (&self->mailbox, &self->gpu, &self->launch.sink,
+              self->base.pending_tallies, stream, error));
+}
+
+static bool
+cuda_submit (CuhistEngine *engine, const CuhistJob *job, const Work *work,
+    const CuhistDeviceCounts *output, CuhistError *error)
+{
+  CudaEngine *self = (CudaEngine *) engine;
+  if (!prepare (self, work, output, error) || !cuhist_gpu_enter (&self->gpu, error))
+    return false;
+  bool queued = enqueue (self, job, work, output, error);
+  if (!queued) {
+    /* The caller may now free the frame, so nothing may be left reading it. */
+    cuhist_driver.stream_synchronize (job->stream);
+    cuhist_scratch_forget (&self->scratch);
+  }
+  cuhist_gpu_leave ();
+  return queued;
+}
+
+static bool
+cuda_wait (CuhistEngine *engine, uint64_t *tallies, bool accumulate, CuhistError *error)
+{
+  CudaEngine *self = (CudaEngine *) engine;
+  if (cuhist_mailbox_collect (&self->mailbox, &self->gpu, tallies, accumulate, error))
+    return true;
+  cuhist_driver.stream_synchronize (self->mailbox.stream);
+  cuhist_scratch_forget (&self->scratch);
+  return false;
+}
+
+static bool
+cuda_scratch_size (CuhistEngine *engine, const CuhistJob *job, const Work *work,
+    const CuhistDeviceCounts *output, size_t *size, CuhistError *error)
+{
+  CudaEngine *self = (CudaEngine *) engine;
+  if (!prepare (self, work, output, error))
+    return false;
+  *size = cuhist_scratch_total (&self->scratch);
+  return true;
+}
+
+static void
+cuda_destroy (CuhistEngine *engine)
+{
+  CudaEngine *self = (CudaEngine *) engine;
+  bool entered = self->gpu.module && cuhist_gpu_enter (&self->gpu, NULL);
+  if (entered && engine->pending)
+    cuhist_driver.stream_synchronize (self->mailbox.stream);
+  cuhist_scratch_release (&self->scratch);
+  cuhist_device_release (&self->kept_planes);
+  cuhist_mailbox_release (&self->mailbox);
+  if (entered)
+    cuhist_gpu_leave ();
+  cuhist_gpu_close (&self->gpu);
+  cuhist_schedule_clear (&self->schedule);
+}
+
+CuhistEngine *
+cuhist_cuda_engine_new (const CuhistEngineParams *params, CuhistError *error)
+{
+  static const Backend backend = { cuda_choose_algorithm, cuda_submit, cuda_wait, cuda_scratch_size,
+    cuda_destroy };
+  CudaEngine *self = cuhist_allocate (sizeof *self, error);
+  if (!self)
+    return NULL;
+  self->base.backend = &backend;
+  if (cuhist_gpu_open (&self->gpu, params, error))
+    return &self->base;
+  cuhist_engine_free (&self->base);
+  return NULL;
+}
+
+Tuning *
+cuhist_cuda_tuning (CuhistEngine *engine)
+{
+  return &((CudaEngine *) engine)->gpu.tuning;
+}

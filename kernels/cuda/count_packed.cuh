@@ -1,0 +1,219 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The fast path: rows of packed fields, read 16 bytes at a time into shared counters. */
+
+#pragma once
+
+#include "tile.cuh"
+
+namespace cuhist
+{
+
+#ifndef LOADS_IN_FLIGHT
+#define LOADS_IN_FLIGHT 4
+#endif
+
+enum class Fit {
+  Whole,    /* every vector lies inside the span, and the tables fit shared memory */
+  Ragged,   /* each field is tested against the span */
+  Windowed, /* and each code against the window */
+};
+
+/* The vector at @at, with zeros for its bytes outside the plane. */
+__device__ __forceinline__ uint4
+load_at_plane_edge (const uint8_t *at, const uint8_t *plane, uint64_t size)
+{
+  uint64_t low = 0, high = 0;
+#pragma unroll 1
+  for (int i = VECTOR_BYTES - 1; i >= 0; i--) {
+    high = high << 8 | low >> 56;
+    low = low << 8 | ((uint64_t) (at + i - plane) < size ? at[i] : 0);
+  }
+  return { (uint32_t) low, (uint32_t) (low >> 32), (uint32_t) high, (uint32_t) (high >> 32) };
+}
+
+template <Packing Packed, int Period, Fit How>
+class PackedCounter
+{
+  static constexpr int FIELDS = Packed == PACKING_8 ? 16 : Packed == PACKING_16 ? 8 : 12;
+
+  struct Vector {
+    uint4 bits;
+    int32_t first_field; /* in its row; negative if it starts before the row */
+  };
+
+  const Launch &launch;
+  const Tile &tile;
+  const uint8_t *first_row;
+  uint32_t tables[Period]; /* shared address of this lane's first counter */
+  bool counted[Period];
+  uint32_t counter_bytes, byte_order, shift, mask;
+
+  __device__ __forceinline__ Vector load (uint32_t index) const
+  {
+    const uint32_t row = __umulhi (index, tile.row_vectors_reciprocal);
+    const uint8_t *start = first_row + row * tile.row_step;
+    int32_t byte = tile.first_byte + (index - row * tile.row_vectors) * VECTOR_BYTES;
+    if (How != Fit::Whole)
+      byte -= ((uint32_t) (uintptr_t) start + byte) % VECTOR_BYTES;
+
+    Vector vector;
+    vector.first_field = Packed == PACKING_8 ? byte
+        : Packed == PACKING_16               ? byte >> 1
+                                             : (byte >> 2) * 3;
+    const uint8_t *at = start + byte, *plane = launch.planes[tile.plane];
+    const uint64_t size = launch.plane_sizes[tile.plane];
+    if (How == Fit::Whole || (at >= plane && at + VECTOR_BYTES <= plane + size))
+      vector.bits = __ldg ((const uint4 *) at);
+    else
+      vector.bits = load_at_plane_edge (at, plane, size);
+    return vector;
+  }
+
+  /* A bit for each of the vector's fields that is inside the span. */
+  __device__ __forceinline__ uint32_t fields_inside (int32_t first_field, uint32_t phase) const
+  {
+    constexpr uint32_t every_period = Period == 3 ? 0x09249249 : 0x11111111;
+    uint32_t inside = 0;
+#pragma unroll
+    for (int place = 0; place < Period; place++) {
+      uint32_t from = min (max (tile.span.begin[place] - first_field, 0), FIELDS);
+      uint32_t to = min (max (tile.span.end[place] - first_field, 0), FIELDS);
+      inside |= (~0u << from) & ~(~0u << to) & (every_period << place >> phase);
+    }
+    return inside;
+  }
+
+  /* Dot products pick a byte or a half out of a word, scale it and add the table in one step. */
+  __device__ __forceinline__ void count_field (
+      const uint32_t (&words)[4], int field, uint32_t table, bool inside) const
+  {
+    uint32_t address;
+    if (Packed == PACKING_8) {
+      address = __dp4a (words[field / 4], counter_bytes << field % 4 * 8, table);
+    } else if (Packed == PACKING_3X10) {
+      address = table + (words[field / 3] >> field % 3 * 10 & 1023) * counter_bytes;
+    } else if (How == Fit::Windowed) {
+      uint32_t bin = (words[field / 2] >> field % 2 * 16 & 0xffff) - tile.window_start;
+      inside &= bin < tile.window_size;
+      address = table + bin * counter_bytes;
+    } else {
+      address = __dp2a_lo (words[field / 2], counter_bytes << field % 2 * 8, table);
+    }
+    if (inside)
+      atomicAdd ((uint32_t *) __cvta_shared_to_generic (address), 1);
+  }
+
+  __device__ __forceinline__ void count (const Vector &vector) const
+  {
+    uint32_t words[4] = { vector.bits.x, vector.bits.y, vector.bits.z, vector.bits.w };
+    if (Packed == PACKING_16) {
+#pragma unroll
+      for (uint32_t &word : words)
+        word = __byte_perm (word, 0, byte_order) >> shift & mask;
+    }
+
+    constexpr bool always_in_phase = How == Fit::Whole && FIELDS % Period == 0;
+    const uint32_t phase = always_in_phase ? 0 : (uint32_t) (vector.first_field + 48) % Period;
+    const uint32_t inside = How == Fit::Whole ? ~0u : fields_inside (vector.first_field, phase);
+#pragma unroll
+    for (int first = 0; first < Period; first++) {
+      uint32_t table = tables[first];
+#pragma unroll
+      for (int turn = 1; turn < Period; turn++)
+        table = phase == turn ? tables[(first + turn) % Period] : table;
+      if (always_in_phase && !counted[first])
+        continue;
+#pragma unroll
+      for (int field = first; field < FIELDS; field += Period)
+        count_field (words, field, table, inside >> field & 1);
+    }
+  }
+
+  __device__ __forceinline__ void prepare_counters ()
+  {
+    const Pass &pass = launch.passes[tile.span.pass];
+    const CuhistComponent &layout = launch.sampler.current[pass.component].layout;
+    counter_bytes = sizeof (uint32_t) << tile.log2_copies;
+    byte_order = layout.big_endian ? 0x2301 : 0x3210;
+    shift = layout.shift[0];
+    mask = ((1u << layout.depth) - 1) * 0x10001;
+#pragma unroll
+    for (int place = 0; place < Period; place++) {
+      counted[place] = pass.table_at[place] != NO_TABLE;
+      tables[place] = (uint32_t) __cvta_generic_to_shared (
+          tile.counts (counted[place] ? pass.table_at[place] : 0).own_counter (0));
+    }
+    tile.counts (0, pass.n_tables).clear ();
+  }
+
+public:
+  __device__ __forceinline__ PackedCounter (const Launch &launch, const Tile &tile)
+      : launch (launch), tile (tile), first_row (launch.planes[tile.plane] + tile.first_row_offset +
+                                          tile.first_row * tile.row_step)
+  {
+  }
+
+  __device__ __forceinline__ void run ()
+  {
+    const uint32_t n_vectors = tile.rows * tile.row_vectors, round = LOADS_IN_FLIGHT * blockDim.x;
+    Vector vectors[LOADS_IN_FLIGHT];
+
+    /* The first loads travel while the counters are cleared. */
+#pragma unroll
+    for (int i = 0; i < LOADS_IN_FLIGHT; i++) {
+      if (threadIdx.x + i * blockDim.x < n_vectors)
+        vectors[i] = load (threadIdx.x + i * blockDim.x);
+    }
+    clear_for_next_launch (launch.sink);
+    prepare_counters ();
+
+    for (uint32_t first = threadIdx.x; first < n_vectors; first += round) {
+#pragma unroll
+      for (int i = 0; i < LOADS_IN_FLIGHT; i++) {
+        const uint32_t index = first + i * blockDim.x;
+        if (index >= n_vectors)
+          break;
+        const Vector arrived = vectors[i];
+        if (index + round < n_vectors)
+          vectors[i] = load (index + round);
+        count (arrived);
+      }
+    }
+  }
+};
+
+template <Packing Packed, int Period>
+__device__ __forceinline__ void
+count_period (const Launch &launch, const Tile &tile)
+{
+  if (Packed == PACKING_16 && tile.windows > 1)
+    PackedCounter<Packed, Period, Fit::Windowed> (launch, tile).run ();
+  else if (tile.ragged)
+    PackedCounter<Packed, Period, Fit::Ragged> (launch, tile).run ();
+  else
+    PackedCounter<Packed, Period, Fit::Whole> (launch, tile).run ();
+}
+
+template <Packing Packed>
+__device__ __forceinline__ void
+count_packing (const Launch &launch, const Tile &tile)
+{
+  if (tile.period == 4)
+    count_period<Packed, 4> (launch, tile);
+  else
+    count_period<Packed, 3> (launch, tile);
+}
+
+__device__ __forceinline__ void
+count_packed (const Launch &launch, const Tile &tile)
+{
+  if (tile.packing == PACKING_8)
+    count_packing<PACKING_8> (launch, tile);
+  else if (tile.packing == PACKING_16)
+    count_packing<PACKING_16> (launch, tile);
+  else
+    count_packing<PACKING_3X10> (launch, tile);
+}
+
+} // namespace cuhist

@@ -1,0 +1,152 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "gpu.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "launch.h"
+
+extern const unsigned long long cuhist_fatbin[];
+
+static const char *const kernel_names[N_KERNELS] = { "count_shared_atomic", "count_global_atomic",
+  "count_sort", "deliver" };
+
+static void
+print_debug (void *debug_data, const char *line)
+{
+  fprintf (stderr, "cuhist: %s\n", line);
+}
+
+static bool
+find_context (Gpu *gpu, CUcontext given, CuhistError *error)
+{
+  gpu->context = given;
+  if (!gpu->context && !DRIVER (error, context_get_current, &gpu->context))
+    return false;
+  if (gpu->context)
+    return true;
+  gpu->retained_primary = DRIVER (error, device_get, &gpu->device, 0) &&
+      DRIVER (error, primary_context_retain, &gpu->context, gpu->device);
+  return gpu->retained_primary;
+}
+
+static bool
+read_tuning (Gpu *gpu, CuhistError *error)
+{
+  static const CUdevice_attribute attributes[] = { CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR,
+    CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
+    CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN };
+  int values[4];
+  if (!DRIVER (error, context_get_device, &gpu->device))
+    return false;
+  for (int i = 0; i < 4; i++) {
+    if (!DRIVER (error, device_get_attribute, &values[i], attributes[i], gpu->device))
+      return false;
+  }
+  gpu->tuning = cuhist_tuning (
+      (uint32_t) (values[0] * 10 + values[1]), (uint32_t) values[2], (uint32_t) values[3]);
+  return true;
+}
+
+static bool
+load_kernels (Gpu *gpu, CuhistError *error)
+{
+  if (!DRIVER (error, module_load, &gpu->module, cuhist_fatbin))
+    return false;
+  for (int i = 0; i < N_KERNELS; i++) {
+    if (!DRIVER (error, module_get_function, &gpu->functions[i], gpu->module, kernel_names[i]))
+      return false;
+  }
+  const CUfunction_attribute limit = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+  const int bytes = (int) gpu->tuning.block_shared_bytes;
+  return DRIVER (
+             error, function_set_attribute, gpu->functions[KERNEL_SHARED_ATOMIC], limit, bytes) &&
+      DRIVER (error, function_set_attribute, gpu->functions[KERNEL_SORT], limit,
+          bytes - SORT_STORAGE_BYTES);
+}
+
+bool
+cuhist_gpu_open (Gpu *gpu, const CuhistEngineParams *params, CuhistError *error)
+{
+  *gpu = (Gpu){ .debug = params->debug, .debug_data = params->debug_data };
+  if (!gpu->debug && getenv ("CUHIST_DEBUG"))
+    gpu->debug = print_debug;
+  if (!cuhist_cuda_probe (0, error) || !find_context (gpu, params->context, error) ||
+      !cuhist_gpu_enter (gpu, error))
+    return false;
+  bool opened = read_tuning (gpu, error) && load_kernels (gpu, error) &&
+      DRIVER (
+          error, event_create, &gpu->finished, CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING);
+  cuhist_gpu_leave ();
+  return opened;
+}
+
+void
+cuhist_gpu_close (Gpu *gpu)
+{
+  if (gpu->module && cuhist_gpu_enter (gpu, NULL)) {
+    if (gpu->finished)
+      cuhist_driver.event_destroy (gpu->finished);
+    cuhist_driver.module_unload (gpu->module);
+    cuhist_gpu_leave ();
+  }
+  if (gpu->retained_primary)
+    cuhist_driver.primary_context_release (gpu->device);
+}
+
+bool
+cuhist_gpu_enter (const Gpu *gpu, CuhistError *error)
+{
+  return DRIVER (error, context_push, gpu->context);
+}
+
+void
+cuhist_gpu_leave (void)
+{
+  CUcontext ours;
+  cuhist_driver.context_pop (&ours);
+}
+
+bool
+cuhist_gpu_launch (const Gpu *gpu, KernelCall call, CUstream stream, CuhistError *error)
+{
+  void *arguments[] = { (void *) call.argument };
+  if (!DRIVER (error, launch, gpu->functions[call.kernel], call.blocks, 1, 1, call.threads, 1, 1,
+          call.shared_bytes, stream, arguments, NULL))
+    return false;
+  if (!gpu->debug)
+    return true;
+  char line[128];
+  snprintf (line, sizeof line, "%s: %u blocks of %u threads, %u bytes of shared counters",
+      kernel_names[call.kernel], call.blocks, call.threads, call.shared_bytes);
+  gpu->debug (gpu->debug_data, line);
+  return DRIVER (error, stream_synchronize, stream);
+}
+
+bool
+cuhist_gpu_finish (const Gpu *gpu, CUstream stream, CuhistError *error)
+{
+  return DRIVER (error, event_record, gpu->finished, stream) &&
+      DRIVER (error, event_synchronize, gpu->finished);
+}
+
+bool
+cuhist_device_reserve (DeviceBuffer *buffer, size_t size, CuhistError *error)
+{
+  if (size <= buffer->size)
+    return true;
+  cuhist_device_release (buffer);
+  if (!DRIVER (error, allocate, &buffer->address, size))
+    return false;
+  buffer->size = size;
+  return true;
+}
+
+void
+cuhist_device_release (DeviceBuffer *buffer)
+{
+  if (buffer->size)
+    cuhist_driver.free (buffer->address);
+  *buffer = (DeviceBuffer){ 0 };
+}

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Our kernels, loaded into one CUDA context. */
+
+#pragma once
+
+#include "driver.h"
+#include "tuning.h"
+
+/* The counting kernels are numbered as their algorithms, less one. */
+typedef enum {
+  KERNEL_SHARED_ATOMIC,
+  KERNEL_GLOBAL_ATOMIC,
+  KERNEL_SORT,
+  KERNEL_DELIVER,
+  N_KERNELS,
+} Kernel;
+
+typedef struct {
+  CUcontext context;
+  CUdevice device;
+  bool retained_primary;
+  CUmodule module;
+  CUfunction functions[N_KERNELS];
+  CUevent finished;
+  Tuning tuning;
+  void (*debug) (void *debug_data, const char *line);
+  void *debug_data;
+} Gpu;
+
+typedef struct {
+  Kernel kernel;
+  uint32_t blocks, threads, shared_bytes;
+  const void *argument;
+} KernelCall;
+
+/* Close it even if opening fails. */
+bool cuhist_gpu_open (Gpu *gpu, const CuhistEngineParams *params, CuhistError *error);
+void cuhist_gpu_close (Gpu *gpu);
+
+bool cuhist_gpu_enter (const Gpu *gpu, CuhistError *error);
+void cuhist_gpu_leave (void);
+
+/* The rest are called between entering and leaving. */
+bool cuhist_gpu_launch (const Gpu *gpu, KernelCall call, CUstream stream, CuhistError *error);
+/* Sleeps until the work now on @stream is done. */
+bool cuhist_gpu_finish (const Gpu *gpu, CUstream stream, CuhistError *error);
+
+/* Device memory that is reused from frame to frame. */
+typedef struct {
+  CUdeviceptr address;
+  size_t size;
+} DeviceBuffer;
+
+/* Growing loses the contents. */
+bool cuhist_device_reserve (DeviceBuffer *buffer, size_t size, CuhistError *error);
+void cuhist_device_release (DeviceBuffer *buffer);

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The entry points of the embedded module. Blocks have one dimension, and a power of two threads.
+ */
+
+#include "count_general.cuh"
+#include "count_packed.cuh"
+
+using namespace cuhist;
+
+extern "C" __global__ void
+__launch_bounds__ (MAX_BLOCK_THREADS, 1) count_shared_atomic (const __grid_constant__ Launch launch)
+{
+  const Tile tile (launch);
+  if (tile.kind == PASS_PACKED) {
+    count_packed (launch, tile);
+  } else {
+    clear_for_next_launch (launch.sink);
+    count_general (launch, tile, [&] (const Table &table, auto &tallies, Start start) {
+      block_histogram_atomic (tallies, tile.counts (table.rank), start);
+    });
+  }
+  flush_tile (launch, tile);
+}
+
+extern "C" __global__ void
+__launch_bounds__ (MAX_BLOCK_THREADS, 1) count_global_atomic (const __grid_constant__ Launch launch)
+{
+  const Tile tile (launch);
+  clear_for_next_launch (launch.sink);
+  count_any<1> (launch, tile, [&] (const Table &table, uint32_t (&tallies)[1], Start) {
+    /* One lane adds for all that hold its value, or flat pictures would queue at one address. */
+    const uint32_t equal_lanes = __match_any_sync (~0u, tallies[0]);
+    if (tallies[0] != NO_SAMPLE && equal_lanes >> threadIdx.x % 32 == 1)
+      add_to_sink (launch.sink, tile.span.region, table, tallies[0], __popc (equal_lanes));
+  });
+}
+
+extern "C" __global__ void
+__launch_bounds__ (SORT_THREADS) count_sort (const __grid_constant__ Launch launch)
+{
+  __shared__ SortHistogramStorage<uint32_t, SORT_THREADS, SORT_ITEMS> storage;
+  static_assert (sizeof storage <= SORT_STORAGE_BYTES, "the host leaves room for this");
+  const Tile tile (launch);
+  clear_for_next_launch (launch.sink);
+  count_any<SORT_ITEMS> (
+      launch, tile, [&] (const Table &table, uint32_t (&tallies)[SORT_ITEMS], Start start) {
+        block_histogram_sort (storage, tallies, tile.counts (table.rank), start);
+      });
+  flush_tile (launch, tile);
+}
+
+extern "C" __global__ void
+deliver (const Delivery delivery)
+{
+  /* The exchange is done by the time that the host sees the word, so the next job may start then.
+   */
+  for (uint64_t i = blockIdx.x * blockDim.x + threadIdx.x; i < delivery.n_words;
+       i += gridDim.x * blockDim.x)
+    delivery.mailbox[i] = (uint64_t) delivery.ticket << 32 | atomicExch (&delivery.words[i], 0);
+}

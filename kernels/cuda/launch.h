@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* What the host hands to the counting kernels. */
+
+#pragma once
+
+#include "sample.h"
+
+#define MAX_SHARES 8
+#define MAX_BLOCK_THREADS 1024
+#define MAX_LOG2_COPIES 5
+#define VECTOR_BYTES 16
+#define SORT_THREADS 256
+#define SORT_ITEMS 8
+#define SORT_STORAGE_BYTES (12 * 1024)
+
+/* A span, and how consecutive blocks share it. Its rows are cut into chunks. Where its tables do
+ * not fit shared memory they are cut into windows, and each chunk is read by a block per window. */
+typedef struct {
+  /* Packed spans are read as rows of 16-byte vectors. These come first because the first loads
+   * wait for them. */
+  uint64_t first_row_offset; /* in the plane */
+  uint64_t row_step;         /* bytes */
+  uint32_t first_byte;       /* of a row */
+  uint32_t row_vectors;
+  uint32_t row_vectors_reciprocal; /* ceil (2^32 / row_vectors) */
+  uint8_t plane;
+  uint8_t kind, packing, period; /* as its pass's */
+
+  uint32_t first_block;
+  uint32_t chunk_rows;
+  uint32_t taller_chunks; /* the first so many have one row more */
+  uint32_t window_size;
+  uint16_t windows;
+  uint8_t log2_copies; /* of each shared counter */
+  uint8_t ragged;      /* some vectors hold fields outside the span */
+  Span span;
+} Share;
+
+/* Where the counts go. */
+typedef struct {
+  void *counters;
+  const uint32_t *count_of_tally; /* NULL where no channel needs it */
+  uint32_t *clear;
+  uint64_t clear_words;
+  uint32_t region_size;
+  bool binned; /* counts, not tallies */
+  bool wide;   /* 64-bit */
+} Sink;
+
+typedef struct {
+  /* A block takes its own entry of the queue. With no queue it takes the last share that starts at
+   * or before it, which saves a trip to memory. */
+  const Share *queue;
+  uint32_t first_blocks[MAX_SHARES];
+  const uint8_t *planes[CUHIST_MAX_PLANES];
+  Share shares[MAX_SHARES];
+  uint64_t plane_sizes[CUHIST_MAX_PLANES];
+  uint32_t step_x, step_y;
+  Sink sink;
+  Sampler sampler;
+  Pass passes[CUHIST_MAX_CHANNELS];
+} Launch;
+
+/* Moves tallies to mapped host memory and leaves zeros behind. Each 32-bit word travels in one
+ * 64-bit store with the job's ticket, so the host can see that it has arrived without a sync. */
+typedef struct {
+  uint32_t *words;
+  uint64_t *mailbox;
+  uint64_t n_words;
+  uint32_t ticket;
+} Delivery;

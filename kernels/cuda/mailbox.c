@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "mailbox.h"
+
+#include <time.h>
+
+#define DELIVERY_THREADS 256
+/* Most frames are done by then, and waking from a sleep would take about as long again. */
+#define SPIN_NANOSECONDS 50000
+
+static bool
+reserve (Mailbox *mailbox, size_t n_words, CuhistError *error)
+{
+  if (n_words <= mailbox->capacity)
+    return true;
+  cuhist_mailbox_release (mailbox);
+  void *memory;
+  if (!DRIVER (
+          error, host_allocate, &memory, n_words * sizeof (uint64_t), CU_MEMHOSTALLOC_DEVICEMAP))
+    return false;
+  mailbox->delivery.mailbox = memset (memory, 0, n_words * sizeof (uint64_t));
+  mailbox->capacity = n_words;
+  return true;
+}
+
+bool
+cuhist_mailbox_request (Mailbox *mailbox, const Gpu *gpu, const Sink *sink, size_t n_tallies,
+    CUstream stream, CuhistError *error)
+{
+  Delivery *delivery = &mailbox->delivery;
+  const size_t n_words = MAX (n_tallies * (sink->wide ? 2 : 1), 1);
+  if (!reserve (mailbox, n_words, error))
+    return false;
+  if (++delivery->ticket == 0) {
+    memset (delivery->mailbox, 0, mailbox->capacity * sizeof (uint64_t));
+    delivery->ticket = 1;
+  }
+  delivery->words = sink->counters;
+  delivery->n_words = n_words;
+  mailbox->n_tallies = n_tallies;
+  mailbox->wide = sink->wide;
+  mailbox->stream = stream;
+
+  uint32_t blocks =
+      (uint32_t) MIN (divide_up (n_words, DELIVERY_THREADS), 4ull * gpu->tuning.multiprocessors);
+  return cuhist_gpu_launch (
+      gpu, (KernelCall){ KERNEL_DELIVER, blocks, DELIVERY_THREADS, 0, delivery }, stream, error);
+}
+
+static int64_t
+nanoseconds (void)
+{
+  struct timespec now;
+  clock_gettime (CLOCK_MONOTONIC, &now);
+  return now.tv_sec * INT64_C (1000000000) + now.tv_nsec;
+}
+
+static bool
+arrives_soon (const Delivery *delivery)
+{
+  const int64_t deadline = nanoseconds () + SPIN_NANOSECONDS;
+  for (uint64_t i = 0; i < delivery->n_words; i++) {
+    while (__atomic_load_n (&delivery->mailbox[i], __ATOMIC_ACQUIRE) >> 32 != delivery->ticket) {
+      if (nanoseconds () > deadline)
+        return false;
+    }
+  }
+  return true;
+}
+
+bool
+cuhist_mailbox_collect (
+    const Mailbox *mailbox, const Gpu *gpu, uint64_t *tallies, bool accumulate, CuhistError *error)
+{
+  if (!arrives_soon (&mailbox->delivery)) {
+    if (!cuhist_gpu_enter (gpu, error))
+      return false;
+    bool finished = cuhist_gpu_finish (gpu, mailbox->stream, error);
+    cuhist_gpu_leave ();
+    if (!finished)
+      return false;
+  }
+
+  const uint64_t *words = mailbox->delivery.mailbox;
+  for (size_t i = 0; i < mailbox->n_tallies; i++) {
+    uint64_t tally =
+        mailbox->wide ? (uint32_t) words[2 * i] | words[2 * i + 1] << 32 : (uint32_t) words[i];
+    tallies[i] = tally + (accumulate ? tallies[i] : 0);
+  }
+  return true;
+}
+
+void
+cuhist_mailbox_release (Mailbox *mailbox)
+{
+  if (mailbox->capacity)
+    cuhist_driver.host_free (mailbox->delivery.mailbox);
+  mailbox->capacity = 0;
+}

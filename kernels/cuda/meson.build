@@ -1,0 +1,46 @@
+nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
+have_cuda = nvcc.found()
+no_cuda_reason = get_option('cuda').disabled() ? 'disabled' : 'nvcc, of the CUDA Toolkit, was not found'
+if not have_cuda
+  engine_sources += files('absent.c')
+  subdir_done()
+endif
+
+# Asking nvcc finds the toolkit behind links and wrappers too.
+cuda_root = fs.parent(fs.parent(nvcc.full_path()))
+foreach line : run_command(nvcc, '--dryrun', '-E', '-x', 'cu', '/dev/null', check: true).stderr().split('\n')
+  if line.startswith('#$ _HERE_=')
+    cuda_root = fs.parent(line.split('=')[1].strip())
+  endif
+endforeach
+cuda_headers_dep = declare_dependency(
+  compile_args: cuda_root == '/usr' ? [] : ['-isystem', cuda_root / 'include'])
+bin2c = find_program(cuda_root / 'bin/bin2c', 'bin2c')
+
+known_to_nvcc = run_command(nvcc, '--list-gpu-code', check: true).stdout().split()
+architectures = []
+foreach architecture : get_option('gpu_architectures')
+  if 'sm_' + architecture in known_to_nvcc
+    architectures += architecture
+  else
+    message('Leaving out sm_@0@, which this nvcc does not know'.format(architecture))
+  endif
+endforeach
+if architectures.length() == 0
+  error('gpu_architectures must name one of: ' + ' '.join(known_to_nvcc).replace('sm_', ''))
+endif
+
+# Meson's own CUDA language picks architectures that nvcc 13 refuses, and links the runtime.
+nvcc_command = [nvcc, '-O3', '-std=c++17', '-I' + meson.project_source_root() / 'kernels',
+  get_option('werror') ? ['-Werror', 'all-warnings'] : [],
+  '-MD', '-MF', '@DEPFILE@', '@INPUT@', '-o', '@OUTPUT@']
+oldest_ptx = 'compute_' + architectures[0]
+
+fatbin = custom_target(input: 'kernels.cu', output: 'kernels.fatbin', depfile: 'kernels.d',
+  command: [nvcc_command, '--fatbin', '--threads=0', '-Xfatbin=-compress-all', '-arch=' + oldest_ptx,
+    '-code=' + oldest_ptx + ',sm_' + ',sm_'.join(architectures)])
+engine_sources += custom_target(input: fatbin, output: 'fatbin.c', capture: true,
+  command: [bin2c, '--const', '--type', 'longlong', '--name', 'cuhist_fatbin', '@INPUT@'])
+
+engine_deps += cuda_headers_dep
+engine_sources += files('backend.c', 'driver.c', 'gpu.c', 'mailbox.c', 'schedule.c', 'scratch.c', 'tuning.c')

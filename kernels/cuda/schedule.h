@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Chooses the algorithm, and shares the work out among blocks. It makes no driver calls. */
+
+#pragma once
+
+#include "launch.h"
+#include "tuning.h"
+#include "work.h"
+
+typedef struct {
+  uint32_t blocks, threads, shared_bytes;
+  const Share *shares; /* one for each span, or if @queued one for each block */
+  bool queued;
+  HostBuffer draft, storage;
+} Schedule;
+
+CuhistAlgorithm cuhist_choose_algorithm (const Tuning *tuning, const CuhistJob *job);
+
+/* @planes are where the device will find the frame; only their alignment matters. */
+bool cuhist_schedule (Schedule *schedule, const Tuning *tuning, const Work *work,
+    const CuhistPlane *planes, CuhistError *error);
+void cuhist_schedule_clear (Schedule *schedule);

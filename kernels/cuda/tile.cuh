@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The tile that a block counts, its shared counters, and their way to the sink. */
+
+#pragma once
+
+#include "block_histogram.cuh"
+#include "launch.h"
+
+namespace cuhist
+{
+
+extern __shared__ __align__ (16) uint32_t shared_counters[];
+
+struct Tile : Share {
+  uint32_t first_row, rows; /* of the span's */
+  uint32_t window_start;
+
+  __device__ __forceinline__ explicit Tile (const Launch &launch)
+  {
+    if (launch.queue) {
+      Share::operator= (launch.queue[blockIdx.x]);
+    } else {
+      uint32_t index = 0;
+#pragma unroll
+      for (int i = 1; i < MAX_SHARES; i++)
+        index += blockIdx.x >= launch.first_blocks[i];
+      Share::operator= (launch.shares[index]);
+    }
+
+    uint32_t chunk = blockIdx.x - first_block;
+    window_start = 0;
+    if (windows > 1) {
+      window_start = chunk % windows * window_size;
+      chunk /= windows;
+    }
+    first_row = chunk * chunk_rows + min (chunk, taller_chunks);
+    rows = chunk_rows + (chunk < taller_chunks);
+  }
+
+  /* The counters of @n_tables tables, from the one of this rank. */
+  __device__ __forceinline__ BlockCounts counts (uint32_t rank, uint32_t n_tables = 1) const
+  {
+    return { shared_counters + (rank * window_size << log2_copies), n_tables * window_size,
+      log2_copies };
+  }
+};
+
+__device__ __forceinline__ void
+add_to_sink (const Sink &sink, uint32_t region, const Table &table, uint32_t tally, uint32_t count)
+{
+  uint32_t index = table.tally_offset + tally;
+  if (sink.binned)
+    index = table.one_bin_per_tally ? table.count_offset + tally : sink.count_of_tally[index];
+  index += region * sink.region_size;
+  if (sink.wide)
+    atomicAdd ((unsigned long long *) sink.counters + index, count);
+  else
+    atomicAdd ((uint32_t *) sink.counters + index, count);
+}
+
+__device__ __forceinline__ void
+flush_tile (const Launch &launch, const Tile &tile)
+{
+  const Pass &pass = launch.passes[tile.span.pass];
+  __syncthreads ();
+
+  /* Each table starts at another thread, so that small ones are flushed side by side. */
+  uint32_t first = threadIdx.x;
+#pragma unroll
+  for (int i = 0; i < MAX_TABLES; i++) {
+    const Table &table = pass.tables[i];
+    const uint32_t bins =
+        min (tile.window_size, max (table.size, tile.window_start) - tile.window_start);
+#pragma unroll 1
+    for (uint32_t bin = first; bin < bins; bin += blockDim.x) {
+      uint32_t count = tile.counts (table.rank).total (bin);
+      if (count)
+        add_to_sink (launch.sink, tile.span.region, table, tile.window_start + bin, count);
+    }
+    first = (first - bins) & (blockDim.x - 1);
+  }
+}
+
+__device__ __forceinline__ void
+clear_for_next_launch (const Sink &sink)
+{
+#pragma unroll 1
+  for (uint64_t i = blockIdx.x * (uint64_t) blockDim.x + threadIdx.x; i < sink.clear_words;
+       i += (uint64_t) gridDim.x * blockDim.x)
+    sink.clear[i] = 0;
+}
+
+} // namespace cuhist

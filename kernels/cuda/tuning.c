@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "tuning.h"
+
+#include "common.h"
+
+#define KIB 1024
+
+/* Within what every supported GPU has. */
+static const Tuning safe_default = { { 512, 2, 32 * KIB }, { 256, 4, 16 * KIB }, 8, 1 };
+
+/* A row belongs here once it has been measured. */
+static const struct {
+  uint32_t architecture;
+  Tuning tuning;
+} measured[] = {
+  { 90, { { 1024, 1, 96 * KIB }, { 256, 4, 32 * KIB }, 16, 1 } },
+};
+
+Tuning
+cuhist_tuning (uint32_t architecture, uint32_t multiprocessors, uint32_t block_shared_bytes)
+{
+  Tuning tuning = safe_default;
+  for (size_t i = 0; i < sizeof measured / sizeof measured[0]; i++) {
+    if (measured[i].architecture == architecture)
+      tuning = measured[i].tuning;
+  }
+  tuning.multiprocessors = multiprocessors;
+  tuning.block_shared_bytes = block_shared_bytes;
+  tuning.shares.copy_bytes = MIN (tuning.shares.copy_bytes, block_shared_bytes);
+  tuning.queue.copy_bytes = MIN (tuning.queue.copy_bytes, block_shared_bytes);
+  return tuning;
+}

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Launch shapes for a GPU: its architecture's row of a table, cut to what the device reports. */
+
+#pragma once
+
+#include <stdint.h>
+
+typedef struct {
+  uint32_t threads;
+  uint32_t blocks_per_multiprocessor;
+  uint32_t copy_bytes; /* shared memory that a block may spend on copies of counters */
+} Shape;
+
+typedef struct {
+  Shape shares; /* shared-atomic, a few large spans */
+  Shape queue;  /* shared-atomic, many regions */
+  /* `auto` leaves shared memory past this many windows, or where a region has more than so many
+   * tallies for each sample. */
+  uint32_t most_windows;
+  uint32_t most_tallies_per_sample;
+  uint32_t multiprocessors;
+  uint32_t block_shared_bytes;
+} Tuning;
+
+/* @architecture is 90 for compute capability 9.0. */
+Tuning cuhist_tuning (uint32_t architecture, uint32_t multiprocessors, uint32_t block_shared_bytes);

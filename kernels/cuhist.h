@@ -1,0 +1,288 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* cuhist: exact histograms of video frames and arrays, on a CUDA GPU or on the CPU.
+ *
+ * A plan says what to count. An engine counts a frame into *tallies*: one counter for each code
+ * of each channel of each region. Bins and statistics are then read from the tallies, so they are
+ * the same on every back end. Samples too wide to tally by code are tallied by bin.
+ *
+ * Zero-initialise every structure: zero is each field's default, and later releases may give the
+ * reserved fields a meaning. Plans may be shared between threads; an engine belongs to one thread
+ * at a time. A call that fails returns false or NULL and fills @error, which may be NULL. */
+
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define CUHIST_API __attribute__ ((visibility ("default")))
+
+#define CUHIST_MAX_PLANES 4
+#define CUHIST_MAX_COMPONENTS 4
+#define CUHIST_MAX_GROUP_SAMPLES 6
+#define CUHIST_MAX_CHANNELS 16
+#define CUHIST_MAX_BINS 65536
+#define CUHIST_MAX_REGIONS 4096
+/* Of a frame's width and height. An array, which is a frame of one row, may be longer. */
+#define CUHIST_MAX_SIZE 16384
+/* Of regions x channels x max (bins, codes). */
+#define CUHIST_MAX_COUNTERS (1 << 26)
+
+typedef enum {
+  CUHIST_OK,
+  CUHIST_ERROR_INVALID, /* a setting or frame that makes no sense, or is past a limit */
+  CUHIST_ERROR_NO_MEMORY,
+  CUHIST_ERROR_NO_GPU, /* no driver, no device, or a build without CUDA */
+  CUHIST_ERROR_GPU,    /* there is a GPU, and it failed */
+} CuhistStatus;
+
+typedef struct {
+  CuhistStatus status;
+  char message[252];
+} CuhistError;
+
+/* Formats */
+
+typedef enum {
+  CUHIST_TYPE_UNSIGNED, /* 1 to 32 bits */
+  CUHIST_TYPE_SIGNED,   /* 1 to 32 bits, two's complement */
+  CUHIST_TYPE_FLOAT,    /* IEEE 754, filling a word of 2, 4 or 8 bytes */
+} CuhistType;
+
+/* Where the samples of one stored component lie. A row is a run of groups. Sample k of a group is
+ * the @depth bits above bit shift[k] of the word at byte offset[k]. */
+typedef struct {
+  uint16_t group_bytes;  /* 0: one word */
+  uint8_t group_samples; /* 0: one sample */
+  uint8_t plane;
+  uint8_t type;       /* a CuhistType */
+  uint8_t word_bytes; /* 1, 2, 4 or 8 */
+  uint8_t depth;      /* 0: the whole word */
+  bool big_endian;
+  uint8_t offset[CUHIST_MAX_GROUP_SAMPLES];
+  uint8_t shift[CUHIST_MAX_GROUP_SAMPLES];
+  /* Sample (i, j) stands at pixel ((i << log2_x) + x_phase, (j << log2_y) + y_phase). */
+  uint8_t log2_x, log2_y;
+  uint8_t x_phase, y_phase;
+  bool mosaic; /* the plane has a row for each row of pixels, as in Bayer video */
+  uint8_t reserved[7];
+} CuhistComponent;
+
+typedef enum {
+  CUHIST_MODEL_NONE,
+  CUHIST_MODEL_YUV, /* components 0 to 2 are Y, U and V */
+  CUHIST_MODEL_RGB, /* components 0 to 2 are R, G and B */
+} CuhistModel;
+
+typedef struct {
+  CuhistComponent components[CUHIST_MAX_COMPONENTS];
+  uint32_t n_components;
+  /* Only derived channels need the rest. */
+  CuhistModel model;
+  double kr, kb; /* luma weights of red and blue; 0 and 0: BT.709's */
+  bool limited_range;
+  uint64_t reserved[4];
+} CuhistFormat;
+
+/* Plans */
+
+typedef enum {
+  CUHIST_SOURCE_STORED, /* the channel's @component */
+  CUHIST_SOURCE_RED,    /* full-range RGB, for each pixel */
+  CUHIST_SOURCE_GREEN,
+  CUHIST_SOURCE_BLUE,
+  CUHIST_SOURCE_LUMA, /* full-range YUV from RGB */
+  CUHIST_SOURCE_CB,
+  CUHIST_SOURCE_CR,
+  CUHIST_SOURCE_MAX_RGB,
+  CUHIST_SOURCE_SATURATION, /* floor (hypot (U - mid, V - mid)) */
+  CUHIST_SOURCE_HUE,        /* floor (180 + degrees (atan2 (U - mid, V - mid))) mod 360 */
+  CUHIST_SOURCE_UV,         /* 256 * V + U, each scaled to 8 bits: a joint histogram */
+  /* Absolute change since the engine's last frame: of luma for RGB, else of @component. */
+  CUHIST_SOURCE_DIFFERENCE,
+} CuhistSource;
+
+typedef struct {
+  const char *name; /* for error messages; may be NULL */
+  CuhistSource source;
+  uint32_t component;
+  uint32_t bins; /* 0: one for each code from @lower to @upper */
+  /* Even bins cover lower <= v < upper, in exact arithmetic. 0 and 0: all codes. */
+  double lower, upper;
+  const double *edges; /* @bins + 1 rising edges, in place of the range; copied */
+  uint64_t reserved[2];
+} CuhistChannel;
+
+/* A channel as its plan resolved it. */
+typedef struct {
+  uint32_t depth;
+  uint32_t codes;     /* 0 for samples that are floats or wider than 16 bits */
+  int32_t first_code; /* the value that the first tally counts; negative for signed samples */
+  uint32_t bins;
+  const double *edges; /* @bins + 1: bin i holds edges[i] <= v < edges[i + 1] */
+  size_t tally_offset; /* where the channel starts among a region's tallies */
+  size_t count_offset; /* where it starts among a region's counts */
+} CuhistChannelInfo;
+
+/* A channel's *counts* are its bins, followed by these. */
+enum {
+  CUHIST_BELOW,
+  CUHIST_ABOVE,
+  CUHIST_NAN,
+  CUHIST_N_OUTLIERS,
+};
+
+typedef struct CuhistPlan CuhistPlan;
+
+CUHIST_API CuhistPlan *cuhist_plan_new (const CuhistFormat *format, const CuhistChannel *channels,
+    uint32_t n_channels, CuhistError *error);
+CUHIST_API CuhistPlan *cuhist_plan_ref (CuhistPlan *plan);
+CUHIST_API void cuhist_plan_unref (CuhistPlan *plan);
+/* NULL past the last channel. */
+CUHIST_API const CuhistChannelInfo *cuhist_plan_channel (const CuhistPlan *plan, uint32_t channel);
+/* For each region. */
+CUHIST_API size_t cuhist_plan_n_tallies (const CuhistPlan *plan);
+CUHIST_API size_t cuhist_plan_n_counts (const CuhistPlan *plan);
+/* The most regions that one job may have. */
+CUHIST_API uint32_t cuhist_plan_max_regions (const CuhistPlan *plan);
+
+/* Reading one region's @tallies */
+
+/* All but @samples are NaN where there are no samples, or the channel has no codes. */
+typedef struct {
+  uint64_t samples;
+  double min, max;
+  double mean, stddev; /* the population's; circular for hue */
+  double entropy;      /* in bits, over codes */
+  uint64_t reserved[4];
+} CuhistStatistics;
+
+/* Writes the channel's bins + CUHIST_N_OUTLIERS counts. */
+CUHIST_API void cuhist_counts (
+    const CuhistPlan *plan, uint32_t channel, const uint64_t *tallies, uint64_t *counts);
+CUHIST_API CuhistStatistics cuhist_statistics (
+    const CuhistPlan *plan, uint32_t channel, const uint64_t *tallies);
+/* The lowest code whose cumulative count reaches max (1, ceil (percent * samples / 100)), or NaN.
+ * @percent, from 0 to 100, is read to nine decimals. */
+CUHIST_API double cuhist_percentile (
+    const CuhistPlan *plan, uint32_t channel, const uint64_t *tallies, double percent);
+
+/* Jobs */
+
+typedef struct {
+  const void *data; /* any alignment */
+  size_t stride;    /* bytes from row to row; unused for a single row */
+  size_t size;      /* bytes that may be read at @data; a job that needs more fails */
+} CuhistPlane;
+
+typedef struct {
+  CuhistPlane planes[CUHIST_MAX_PLANES];
+  uint64_t width;
+  uint32_t height;
+  bool on_device;  /* the planes are device memory of the engine's CUDA context */
+  bool interlaced; /* rows of subsampled chroma alternate between the fields */
+  uint64_t reserved[2];
+} CuhistFrame;
+
+/* In pixels; clipped to the frame. A sample counts if the pixel that it stands at is inside. */
+typedef struct {
+  int32_t x, y;
+  uint32_t width, height;
+} CuhistRect;
+
+typedef enum {
+  CUHIST_FIELD_BOTH,
+  CUHIST_FIELD_TOP, /* the even rows of each channel */
+  CUHIST_FIELD_BOTTOM,
+} CuhistField;
+
+typedef enum {
+  CUHIST_ALGORITHM_AUTO,
+  CUHIST_ALGORITHM_SHARED_ATOMIC,
+  CUHIST_ALGORITHM_GLOBAL_ATOMIC,
+  CUHIST_ALGORITHM_SORT,
+} CuhistAlgorithm;
+
+typedef struct {
+  CuhistPlan *plan;
+  CuhistFrame frame;
+  const CuhistRect *regions; /* NULL: one region, the whole frame */
+  uint32_t n_regions;
+  uint32_t step_x, step_y; /* count every Nth sample from a region's first; 0: all */
+  CuhistField field;
+  /* Only the CUDA back end reads the rest. */
+  CuhistAlgorithm algorithm;
+  void *stream; /* a CUstream or cudaStream_t; NULL: the default stream */
+  /* Device memory, aligned to 256 bytes, to work in instead of the engine's own. */
+  void *scratch;
+  size_t scratch_size;
+  uint64_t reserved[4];
+} CuhistJob;
+
+/* Counts left in device memory: cuhist_plan_n_counts () for each region. */
+typedef struct {
+  void *counts;
+  uint32_t bits;   /* 32 or 64 */
+  bool accumulate; /* add onto what is there, instead of clearing it first */
+  /* Optional counts of the same size, which the same launch sets to zero. A caller who
+   * accumulates into two buffers in turn needs no launch for clearing. */
+  void *clear;
+  uint64_t reserved[2];
+} CuhistDeviceCounts;
+
+/* Engines */
+
+typedef enum {
+  CUHIST_BACKEND_CPU,
+  CUHIST_BACKEND_CUDA,
+} CuhistBackend;
+
+typedef struct {
+  CuhistBackend backend;
+  uint32_t n_threads; /* CPU; 0: one for each core */
+  /* CUDA: a CUcontext that outlives the engine. NULL: the calling thread's current context, or
+   * else the primary context of device 0. */
+  void *context;
+  /* CUDA: if set, the engine waits for each launch and reports its shape here. With CUHIST_DEBUG
+   * in the environment, it reports to standard error. */
+  void (*debug) (void *debug_data, const char *line);
+  void *debug_data;
+  uint64_t reserved[4];
+} CuhistEngineParams;
+
+typedef struct CuhistEngine CuhistEngine;
+
+/* Whether there is a CUDA driver with this device; if not, @error says what is missing. */
+CUHIST_API bool cuhist_cuda_probe (uint32_t device, CuhistError *error);
+
+CUHIST_API CuhistEngine *cuhist_engine_new (const CuhistEngineParams *params, CuhistError *error);
+CUHIST_API void cuhist_engine_free (CuhistEngine *engine);
+/* Forgets the last frame, so that the next one has no differences. A new plan or frame size does
+ * the same. */
+CUHIST_API void cuhist_engine_reset (CuhistEngine *engine);
+
+/* Starts a job; on CUDA, behind the work already on its stream. The frame must stay as it is until
+ * cuhist_wait () returns. Memory is allocated only when a job needs more than any before it. */
+CUHIST_API bool cuhist_submit (CuhistEngine *engine, const CuhistJob *job, CuhistError *error);
+/* Waits for the submitted job, and stores cuhist_plan_n_tallies () for each region, or with
+ * @accumulate adds them to @tallies. A failure leaves @tallies as they were. */
+CUHIST_API bool cuhist_wait (
+    CuhistEngine *engine, uint64_t *tallies, bool accumulate, CuhistError *error);
+
+/* CUDA only: queues a job whose counts stay on the device, and needs no cuhist_wait (). Jobs that
+ * may overlap, on different streams, need an engine each. */
+CUHIST_API bool cuhist_submit_to_device (CuhistEngine *engine, const CuhistJob *job,
+    const CuhistDeviceCounts *output, CuhistError *error);
+/* The scratch that @job needs with @output, or with cuhist_submit () if @output is NULL. The last
+ * frame, which differences need, is kept in the engine's own memory. */
+CUHIST_API bool cuhist_scratch_size (CuhistEngine *engine, const CuhistJob *job,
+    const CuhistDeviceCounts *output, size_t *size, CuhistError *error);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,303 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The general way from a position in a frame to the tallies that it counts in. It serves every
+ * format and channel, on the CPU and on the GPU. */
+
+#pragma once
+
+#include <string.h>
+
+#include "color.h"
+#include "cuhist.h"
+
+#define MAX_TABLES 4
+
+/* The common layouts have loops of their own. Both are unsigned, with one sample to a group. */
+typedef enum {
+  ACCESS_BYTES,
+  ACCESS_WORDS, /* aligned, little-endian, 16 bits */
+  ACCESS_ANY,
+} Access;
+
+/* One component of one frame. */
+typedef struct {
+  const uint8_t *first_row;
+  uint64_t row_bytes; /* between rows of samples */
+  CuhistComponent layout;
+} Reader;
+
+typedef struct {
+  Reader current[CUHIST_MAX_COMPONENTS];
+  Reader previous[CUHIST_MAX_COMPONENTS];
+  ColorMatrix matrix;
+  const double *edges;
+  uint32_t last_chroma_row;
+  bool interlaced_chroma;
+  uint8_t access; /* the simplest Access that reads every component */
+} Sampler;
+
+/* The tallies of one channel. */
+typedef struct {
+  uint32_t size;
+  uint32_t tally_offset;
+  uint32_t count_offset;
+  uint8_t rank; /* among the tables that its pass has */
+  uint8_t component;
+  uint8_t first_field, field_spacing; /* where a packed pass finds its samples */
+  bool one_bin_per_tally;
+} Table;
+
+typedef enum {
+  PASS_PACKED, /* the fast path: see Packing */
+  PASS_CODES,
+  PASS_BINS,
+  PASS_RGB,
+  PASS_YUV,
+  PASS_CHROMA,
+  PASS_DIFFERENCE,
+} PassKind;
+
+/* A packed row is a run of equal fields, which take turns at belonging to each table. */
+typedef enum {
+  PACKING_8,
+  PACKING_16,
+  PACKING_3X10, /* three fields in the low bits of each little-endian 32-bit word */
+} Packing;
+
+#define MAX_PERIOD 4
+#define NO_TABLE 0xff
+
+/* One walk over a region, counting up to MAX_TABLES channels. */
+typedef struct {
+  uint8_t kind;
+  uint8_t component; /* whose grid of samples is walked */
+  uint8_t n_tables;
+  uint8_t packing;
+  uint8_t period;               /* 3 or 4 */
+  uint8_t table_at[MAX_PERIOD]; /* for field i % period */
+  uint32_t edge_offset;
+  uint32_t widest; /* of its tables' sizes */
+  Table tables[MAX_TABLES];
+} Pass;
+
+PORTABLE uint64_t
+load_word (const uint8_t *at, uint32_t bytes, bool big_endian)
+{
+  uint64_t word = 0;
+#ifdef __CUDACC__
+  if (bytes == 4 && !big_endian && (uintptr_t) at % 4 == 0)
+    return *(const uint32_t *) at;
+#pragma unroll 1
+#endif
+  for (uint32_t i = 0; i < bytes; i++)
+    word = word << 8 | at[big_endian ? i : bytes - 1 - i];
+  return word;
+}
+
+PORTABLE uint64_t
+read_bits (const Reader *reader, Access access, uint32_t x, uint32_t y)
+{
+  const CuhistComponent *c = &reader->layout;
+  const uint8_t *row = reader->first_row + y * reader->row_bytes;
+  if (access == ACCESS_BYTES)
+    return row[x * c->group_bytes + c->offset[0]];
+  if (access == ACCESS_WORDS) {
+    uint32_t word = *(const uint16_t *) (row + (x * c->group_bytes + c->offset[0]));
+    return word >> c->shift[0] & ((1u << c->depth) - 1);
+  }
+
+  uint32_t group = x, k = 0;
+  if (c->group_samples > 1) {
+    group = x / c->group_samples;
+    k = x % c->group_samples;
+  }
+  uint64_t word =
+      load_word (row + (group * c->group_bytes + c->offset[k]), c->word_bytes, c->big_endian);
+  return word >> c->shift[k] & UINT64_MAX >> (64 - c->depth);
+}
+
+/* Signed samples count from their lowest value. */
+PORTABLE uint32_t
+read_code (const Reader *reader, Access access, uint32_t x, uint32_t y)
+{
+  bool is_signed = access == ACCESS_ANY && reader->layout.type == CUHIST_TYPE_SIGNED;
+  return (uint32_t) read_bits (reader, access, x, y) ^
+      (uint32_t) is_signed << (reader->layout.depth - 1);
+}
+
+PORTABLE double
+half_value (uint32_t bits)
+{
+  uint32_t exponent = bits >> 10 & 31, fraction = bits & 1023;
+  double magnitude = fraction * 0x1p-24;
+  if (exponent == 31)
+    magnitude = fraction ? NAN : INFINITY;
+  else if (exponent > 0)
+    magnitude = (1024 + fraction) * 0x1p-25 * (1u << exponent);
+  return bits >> 15 ? -magnitude : magnitude;
+}
+
+/* A double holds every type of sample exactly. */
+PORTABLE double
+read_value (const Reader *reader, uint32_t x, uint32_t y)
+{
+  const CuhistComponent *c = &reader->layout;
+  if (c->type != CUHIST_TYPE_FLOAT) {
+    uint32_t zero = (uint32_t) (c->type == CUHIST_TYPE_SIGNED) << (c->depth - 1);
+    return (double) read_code (reader, ACCESS_ANY, x, y) - zero;
+  }
+  uint64_t bits = read_bits (reader, ACCESS_ANY, x, y);
+  uint32_t low_bits = (uint32_t) bits;
+  if (c->word_bytes == 2)
+    return half_value (low_bits);
+  float single;
+  double value;
+  memcpy (&single, &low_bits, sizeof single);
+  memcpy (&value, &bits, sizeof value);
+  return c->word_bytes == 4 ? single : value;
+}
+
+PORTABLE uint32_t
+find_bin (const double *edges, uint32_t bins, double value)
+{
+  if (isnan (value))
+    return bins + CUHIST_NAN;
+  if (value < edges[0])
+    return bins + CUHIST_BELOW;
+  if (value >= edges[bins])
+    return bins + CUHIST_ABOVE;
+
+  /* A guess that is nearly always right for even bins; the edges have the last word. */
+  float guess = (float) (value - edges[0]) / (float) (edges[bins] - edges[0]) * (float) bins;
+  uint32_t low = guess < (float) bins ? (uint32_t) guess : bins - 1, high = low + 1;
+  if (value < edges[low])
+    low = 0;
+  if (value >= edges[high])
+    high = bins;
+  while (high - low > 1) {
+    uint32_t middle = (low + high) / 2;
+    if (value < edges[middle])
+      high = middle;
+    else
+      low = middle;
+  }
+  return low;
+}
+
+PORTABLE void
+read_pixel (const Sampler *sampler, const Reader readers[3], Access access, uint32_t x, uint32_t y,
+    uint32_t pixel[3])
+{
+  uint32_t chroma_x = x >> readers[1].layout.log2_x, chroma_y = y >> readers[1].layout.log2_y;
+  if (sampler->interlaced_chroma) {
+    chroma_y = (chroma_y & ~1u) | (y & 1);
+    chroma_y = chroma_y < sampler->last_chroma_row ? chroma_y : sampler->last_chroma_row;
+  }
+  pixel[0] = (uint32_t) read_bits (&readers[0], access, x, y);
+  pixel[1] = (uint32_t) read_bits (&readers[1], access, chroma_x, chroma_y);
+  pixel[2] = (uint32_t) read_bits (&readers[2], access, chroma_x, chroma_y);
+}
+
+PORTABLE uint32_t
+read_level (const Sampler *sampler, const Reader *readers, const Pass *pass, Access access,
+    uint32_t x, uint32_t y)
+{
+  if (!sampler->matrix.from_rgb)
+    return read_code (&readers[pass->component], access, x, y);
+  uint32_t pixel[3];
+  read_pixel (sampler, readers, access, x, y, pixel);
+  return apply_row (&sampler->matrix.yuv[0], pixel, sampler->matrix.depth);
+}
+
+/* A pass of derived channels has a fixed table for each; those not asked for have size 0. */
+enum {
+  TABLE_MAX_RGB = 3
+};
+enum {
+  TABLE_SATURATION,
+  TABLE_HUE,
+  TABLE_UV
+};
+
+PORTABLE void
+chroma_tallies (
+    const Pass *pass, uint32_t depth, uint32_t u, uint32_t v, uint32_t tallies[MAX_TABLES])
+{
+  int32_t neutral = 1 << (depth - 1);
+  if (pass->tables[TABLE_SATURATION].size)
+    tallies[TABLE_SATURATION] = saturation_of ((int32_t) u - neutral, (int32_t) v - neutral);
+  if (pass->tables[TABLE_HUE].size)
+    tallies[TABLE_HUE] = hue_of ((int32_t) u - neutral, (int32_t) v - neutral);
+  tallies[TABLE_UV] = (v << 8 >> depth) << 8 | u << 8 >> depth;
+}
+
+/* The most tables that a pass of this kind has. */
+PORTABLE uint32_t
+tables_of_kind (PassKind kind)
+{
+  return kind == PASS_RGB ? 4 : kind == PASS_YUV || kind == PASS_CHROMA ? 3 : 1;
+}
+
+/* Finds, for each table of @pass, the tally of sample (@x, @y). */
+PORTABLE void
+find_tallies (const Sampler *sampler, const Pass *pass, PassKind kind, Access access, uint32_t x,
+    uint32_t y, uint32_t tallies[MAX_TABLES])
+{
+  const ColorMatrix *matrix = &sampler->matrix;
+  const Reader *readers = sampler->current;
+  uint32_t pixel[3];
+
+  if (kind == PASS_BINS) {
+    tallies[0] = find_bin (sampler->edges + pass->edge_offset,
+        pass->tables[0].size - CUHIST_N_OUTLIERS, read_value (&readers[pass->component], x, y));
+  } else if (kind == PASS_RGB || kind == PASS_YUV) {
+    read_pixel (sampler, readers, access, x, y, pixel);
+    for (int i = 0; i < 3; i++)
+      tallies[i] =
+          apply_row (kind == PASS_RGB ? &matrix->rgb[i] : &matrix->yuv[i], pixel, matrix->depth);
+    uint32_t larger = tallies[0] > tallies[1] ? tallies[0] : tallies[1];
+    tallies[TABLE_MAX_RGB] = larger > tallies[2] ? larger : tallies[2];
+  } else if (kind == PASS_CHROMA && matrix->from_rgb) {
+    read_pixel (sampler, readers, access, x, y, pixel);
+    chroma_tallies (pass, matrix->depth, apply_row (&matrix->yuv[1], pixel, matrix->depth),
+        apply_row (&matrix->yuv[2], pixel, matrix->depth), tallies);
+  } else if (kind == PASS_CHROMA) {
+    chroma_tallies (pass, matrix->depth, (uint32_t) read_bits (&readers[1], access, x, y),
+        (uint32_t) read_bits (&readers[2], access, x, y), tallies);
+  } else if (kind == PASS_DIFFERENCE) {
+    uint32_t now = read_level (sampler, readers, pass, access, x, y);
+    uint32_t before = read_level (sampler, sampler->previous, pass, access, x, y);
+    tallies[0] = now > before ? now - before : before - now;
+  } else {
+    tallies[0] = read_code (&readers[pass->component], access, x, y);
+  }
+}
+
+/* The samples of one pass in one region. */
+typedef struct {
+  uint32_t region, pass;
+  uint32_t x, columns; /* in the pass's grid of samples */
+  uint32_t y, rows;
+  /* Packed passes: the fields of a row to count, for each place in the period. */
+  int32_t begin[MAX_PERIOD], end[MAX_PERIOD];
+} Span;
+
+/* Runs ACTION (kind) with the kind of a pass over codes as a constant, to specialise its loop. */
+#define WITH_CONSTANT_KIND(kind, ACTION) \
+  switch (kind) {                        \
+    case PASS_RGB:                       \
+      ACTION (PASS_RGB);                 \
+      break;                             \
+    case PASS_YUV:                       \
+      ACTION (PASS_YUV);                 \
+      break;                             \
+    case PASS_CHROMA:                    \
+      ACTION (PASS_CHROMA);              \
+      break;                             \
+    case PASS_DIFFERENCE:                \
+      ACTION (PASS_DIFFERENCE);          \
+      break;                             \
+    default:                             \
+      ACTION (PASS_CODES);               \
+      break;                             \
+  }

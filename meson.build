@@ -1,0 +1,28 @@
+project('gst-cuda-histogram', 'c',
+  version: '0.1.0',
+  license: 'LGPL-2.1-or-later',
+  meson_version: '>= 1.0',
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized', 'optimization=3'],
+)
+
+cc = meson.get_compiler('c')
+fs = import('fs')
+pkgconfig = import('pkgconfig')
+
+# Callbacks have fixed signatures, and structures are meant to be partly initialised.
+add_project_arguments('-D_GNU_SOURCE', '-Wno-unused-parameter', '-Wno-missing-field-initializers',
+  '-Wshadow', '-Wmissing-prototypes', '-fno-math-errno', language: 'c')
+
+math_dep = cc.find_library('m')
+gstreamer_version = '>= 1.22'
+gst_dep = dependency('gstreamer-1.0', version: gstreamer_version, include_type: 'system')
+
+subdir('kernels')
+if not get_option('tests').disabled() or get_option('benchmarks').enabled()
+  subdir('tests')
+endif
+
+summary({
+  'CPU': true,
+  'CUDA': have_cuda ? 'YES, for sm_' + ', sm_'.join(architectures) : 'NO: ' + no_cuda_reason,
+}, section: 'Back ends', bool_yn: true)

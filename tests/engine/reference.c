@@ -1,0 +1,133 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "reference.h"
+
+#include <math.h>
+
+/* 113 bits hold a double times a number of bins. */
+#ifdef __SIZEOF_FLOAT128__
+typedef __float128 Quad;
+#else
+typedef long double Quad;
+#endif
+
+static bool
+reaches_edge (const CuhistChannel *channel, double value, uint32_t edge)
+{
+  if (channel->edges)
+    return value >= channel->edges[edge];
+  double scaled_edge = channel->lower * (channel->bins - edge) + channel->upper * edge;
+  return value == floor (value) && fabs (value) < 0x1p34
+      ? value * channel->bins >= scaled_edge
+      : (Quad) value * channel->bins >= scaled_edge;
+}
+
+static uint32_t
+bin_of (const CuhistChannel *channel, double value)
+{
+  if (isnan (value))
+    return channel->bins + CUHIST_NAN;
+  if (!reaches_edge (channel, value, 0))
+    return channel->bins + CUHIST_BELOW;
+  if (reaches_edge (channel, value, channel->bins))
+    return channel->bins + CUHIST_ABOVE;
+  uint32_t bin = 0;
+  for (uint32_t bit = CUHIST_MAX_BINS; bit; bit /= 2) {
+    if (bin + bit < channel->bins && reaches_edge (channel, value, bin + bit))
+      bin += bit;
+  }
+  return bin;
+}
+
+static bool
+within (int64_t position, int64_t start, int64_t size)
+{
+  return position >= start && position < start + size;
+}
+
+void
+reference_count (const Samples *samples, const CuhistComponent *component,
+    const CuhistChannel *channel, const CuhistJob *job, const CuhistRect *region, uint64_t *counts)
+{
+  uint32_t rows_seen = 0;
+  for (uint32_t y = 0; y < samples->rows; y++) {
+    if (!within ((y << component->log2_y) + component->y_phase, region->y, region->height) ||
+        (job->field == CUHIST_FIELD_TOP && y % 2 == 1) ||
+        (job->field == CUHIST_FIELD_BOTTOM && y % 2 == 0) ||
+        rows_seen++ % MAX (job->step_y, 1) != 0)
+      continue;
+    uint32_t columns_seen = 0;
+    for (uint32_t x = 0; x < samples->columns; x++) {
+      if (within ((x << component->log2_x) + component->x_phase, region->x, region->width) &&
+          columns_seen++ % MAX (job->step_x, 1) == 0)
+        counts[bin_of (channel, samples->values[y * samples->columns + x])]++;
+    }
+  }
+}
+
+uint32_t
+reference_color_depth (const CuhistFormat *format)
+{
+  return MAX (format->components[0].depth, format->components[1].depth);
+}
+
+static double
+stored_value (const Picture *picture, uint32_t index, uint32_t x, uint32_t y)
+{
+  const CuhistComponent *c = &picture->format.components[index];
+  const Samples *samples = &picture->samples[index];
+  uint32_t row = y >> c->log2_y;
+  if (picture->frame.interlaced)
+    row = MIN ((y / 2 >> c->log2_y) * 2 + y % 2, samples->rows - 1);
+  return samples->values[row * samples->columns + (x >> c->log2_x)];
+}
+
+double
+reference_color (const Picture *picture, CuhistSource source, uint32_t x, uint32_t y)
+{
+  const CuhistFormat *format = &picture->format;
+  const bool is_rgb = format->model == CUHIST_MODEL_RGB;
+  const double top = ldexp (1, (int) reference_color_depth (format)) - 1, unit = (top + 1) / 256;
+  const double kr = format->kr, kb = format->kb, kg = 1 - kr - kb;
+  double codes[3], in[3];
+  for (uint32_t i = 0; i < 3; i++) {
+    codes[i] = stored_value (picture, i, x, y);
+    if (!is_rgb && i > 0)
+      in[i] = (codes[i] - 128 * unit) / (format->limited_range ? 224 * unit : top);
+    else
+      in[i] = format->limited_range ? (codes[i] - 16 * unit) / (219 * unit) : codes[i] / top;
+  }
+
+  double out[CUHIST_SOURCE_MAX_RGB + 1] = { 0 };
+  if (is_rgb) {
+    double luma = kr * in[0] + kg * in[1] + kb * in[2];
+    out[CUHIST_SOURCE_LUMA] = luma * top;
+    out[CUHIST_SOURCE_CB] = (in[2] - luma) / (2 - 2 * kb) * top + 128 * unit;
+    out[CUHIST_SOURCE_CR] = (in[0] - luma) / (2 - 2 * kr) * top + 128 * unit;
+    for (int i = 0; i < 3; i++)
+      out[CUHIST_SOURCE_RED + i] = codes[i];
+  } else {
+    double red = in[0] + (2 - 2 * kr) * in[2], blue = in[0] + (2 - 2 * kb) * in[1];
+    out[CUHIST_SOURCE_RED] = red * top;
+    out[CUHIST_SOURCE_GREEN] = (in[0] - kr * red - kb * blue) / kg * top;
+    out[CUHIST_SOURCE_BLUE] = blue * top;
+  }
+  out[CUHIST_SOURCE_MAX_RGB] =
+      fmax (out[CUHIST_SOURCE_RED], fmax (out[CUHIST_SOURCE_GREEN], out[CUHIST_SOURCE_BLUE]));
+  return CLAMP (out[source], 0, top);
+}
+
+uint32_t
+reference_saturation (double u, double v, uint32_t depth)
+{
+  double mid = ldexp (1, (int) depth - 1);
+  return (uint32_t) sqrt ((u - mid) * (u - mid) + (v - mid) * (v - mid));
+}
+
+uint32_t
+reference_hue (double u, double v, uint32_t depth)
+{
+  /* The nudge keeps the multiples of 45 degrees, which are exact, from rounding down. */
+  double mid = ldexp (1, (int) depth - 1);
+  return (uint32_t) floor (180 + atan2 (u - mid, v - mid) * 180 / G_PI + 1e-11) % 360;
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The counting rules, written plainly. It shares no code with the engine. */
+
+#pragma once
+
+#include "picture.h"
+
+/* Adds to @counts (bins, below, above, nan) the @samples of @component that @job takes in @region.
+ * @channel has no defaults left; its range is in sixteenths, so that the arithmetic is exact. */
+void reference_count (const Samples *samples, const CuhistComponent *component,
+    const CuhistChannel *channel, const CuhistJob *job, const CuhistRect *region, uint64_t *counts);
+
+uint32_t reference_color_depth (const CuhistFormat *format);
+/* A derived channel's formula at pixel (@x, @y) in double precision, before rounding. */
+double reference_color (const Picture *picture, CuhistSource source, uint32_t x, uint32_t y);
+uint32_t reference_saturation (double u, double v, uint32_t depth);
+uint32_t reference_hue (double u, double v, uint32_t depth);
