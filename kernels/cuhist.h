@@ -262,7 +262,7 @@ CUHIST_API bool cuhist_cuda_probe (uint32_t device, CuhistError *error);
 
 CUHIST_API CuhistEngine *cuhist_engine_new (const CuhistEngineParams *params, CuhistError *error);
 CUHIST_API void cuhist_engine_free (CuhistEngine *engine);
-/* Forgets the last frame, so that the next one has no differences. A new plan or frame size does
+/* Forgets the last frame, so that the next one has no differences. A new format or size does
  * the same. */
 CUHIST_API void cuhist_engine_reset (CuhistEngine *engine);
 

@@ -69,12 +69,21 @@ resolve (CuhistEngine *engine, const CuhistJob *job, const CuhistDeviceCounts *o
 }
 
 static bool
+keep_the_same (const CuhistPlan *a, const CuhistPlan *b)
+{
+  return a == b ||
+      (a->planes_to_keep == b->planes_to_keep && a->format.n_components == b->format.n_components &&
+          memcmp (a->format.components, b->format.components,
+              a->format.n_components * sizeof (CuhistComponent)) == 0);
+}
+
+static bool
 submit (CuhistEngine *engine, const CuhistJob *job, const CuhistDeviceCounts *output,
     CuhistError *error)
 {
   if (engine->pending)
     return INVALID (error, "the last job has not been waited for");
-  bool continues = engine->history.valid && engine->plan == job->plan &&
+  bool continues = engine->history.valid && job->plan && keep_the_same (engine->plan, job->plan) &&
       engine->width == job->frame.width && engine->height == job->frame.height;
   Work work;
   if (!resolve (engine, job, output, continues, &work, error))

@@ -11,6 +11,9 @@
 /* More than any memory holds, and small enough that sizes cannot overflow. */
 #define MAX_ARRAY_LENGTH (UINT64_C (1) << 44)
 
+/* Lets a vector load take in the padding after the last sample. */
+#define SLACK 15
+
 static bool
 find_extent (const CuhistFrame *frame, const CuhistComponent *c, size_t *extent, CuhistError *error)
 {
@@ -53,7 +56,7 @@ cuhist_frame_trim (CuhistFrame *frame, const CuhistFormat *format, CuhistError *
     sizes[component->plane] = MAX (sizes[component->plane], extent);
   }
   for (int i = 0; i < CUHIST_MAX_PLANES; i++) {
-    frame->planes[i].size = sizes[i];
+    frame->planes[i].size = sizes[i] ? sizes[i] + MIN (frame->planes[i].size - sizes[i], SLACK) : 0;
     if (frame->height <= 1)
       frame->planes[i].stride = 0;
   }

@@ -9,7 +9,7 @@
 
 typedef struct {
   const CuhistPlan *plan;
-  /* A long array is folded into rows. Each plane's size is just the bytes that hold samples. */
+  /* A long array is folded into rows. Each plane ends soon after its last sample. */
   CuhistFrame frame;
   CuhistAlgorithm algorithm;
   const PassList *passes;

@@ -117,26 +117,38 @@ report (const std::string &name, double value)
 }
 
 static void
+report_cub (const Case &c, const FrameRing &ring, const std::string &name)
+{
+  Cub cub (ring, c.regions, c.bins);
+  report (name, gpu_time (ring, [&] (int i) { cub.run (i); }));
+  void *pinned;
+  const size_t size =
+      (cub.counts.size - (4 - ring.host.format.n_components) * c.bins) * sizeof (uint32_t);
+  CHECK (cudaMallocHost (&pinned, size));
+  report (name + "-to-host", wall_time (c.regions.size () == 1 ? 101 : 11, [&] (int i) {
+    cub.run (i);
+    CHECK (cudaMemcpyAsync (pinned, cub.counts.data, size, cudaMemcpyDeviceToHost, ring.stream));
+    CHECK (cudaStreamSynchronize (ring.stream));
+  }));
+  cudaFreeHost (pinned);
+  if (cub.read () != c.expected)
+    g_error ("CUB's counts are wrong");
+}
+
+/* CUB is faster on rows with no padding, so it also gets the picture in that form. */
+static void
 report_peers (const Case &c)
 {
   if (c.regions.size () == 1)
     report ("read", read_time (c.ring));
-  if (Cub::reads (c.ring.host.format_name) && c.regions.size () < 1000) {
-    Cub cub (c.ring, c.regions, c.bins);
-    report ("cub", gpu_time (c.ring, [&] (int i) { cub.run (i); }));
-    void *pinned;
-    const size_t size =
-        (cub.counts.size - (4 - c.ring.host.format.n_components) * c.bins) * sizeof (uint32_t);
-    CHECK (cudaMallocHost (&pinned, size));
-    report ("cub-to-host", wall_time (c.regions.size () == 1 ? 101 : 11, [&] (int i) {
-      cub.run (i);
-      CHECK (
-          cudaMemcpyAsync (pinned, cub.counts.data, size, cudaMemcpyDeviceToHost, c.ring.stream));
-      CHECK (cudaStreamSynchronize (c.ring.stream));
-    }));
-    cudaFreeHost (pinned);
-    if (cub.read () != c.expected)
-      printf (", \"cub-wrong\": true");
+  if (Cub::reads (c.ring.host.format_name) && c.regions.size () < 1000)
+    report_cub (c, c.ring, "cub");
+  if (Cub::reads (c.ring.host.format_name) && c.regions.size () == 1) {
+    BenchFrame *frame = bench_frame_new (c.ring.host.format_name, c.regions[0].width,
+        c.regions[0].height, c.ring.host.content, false);
+    const FrameRing unpadded (*frame);
+    report_cub (c, unpadded, "cub-unpadded");
+    bench_frame_free (frame);
   }
 #ifdef HAVE_NPP
   if (Npp::reads (c.ring.host.format_name) && c.regions.size () == 1) {
@@ -148,7 +160,7 @@ report_peers (const Case &c)
       CHECK (cudaStreamSynchronize (c.ring.stream));
     }) / c.ring.length);
     if (npp.read () != c.expected)
-      printf (", \"npp-wrong\": true");
+      g_error ("NPP's counts are wrong");
   }
 #endif
 }
@@ -191,7 +203,7 @@ run_case (const char *name)
   const bool tune = g_str_has_prefix (task_name, "tune-");
   const std::string task = task_name + (tune ? strlen ("tune-") : 0);
 
-  BenchFrame *frame = bench_frame_new (format, width, height, content);
+  BenchFrame *frame = bench_frame_new (format, width, height, content, true);
   const FrameRing ring (*frame);
   CuhistError error;
   const CuhistEngineParams params = { CUHIST_BACKEND_CUDA };

@@ -103,7 +103,8 @@ draw_channel (BenchFrame *frame, uint32_t channel)
 }
 
 BenchFrame *
-bench_frame_new (const char *format, uint32_t width, uint32_t height, const char *content)
+bench_frame_new (
+    const char *format, uint32_t width, uint32_t height, const char *content, bool pitched)
 {
   BenchFrame *frame = g_new (BenchFrame, 1);
   *frame = (BenchFrame){ format, content, .frame = { .width = width, .height = height } };
@@ -125,11 +126,12 @@ bench_frame_new (const char *format, uint32_t width, uint32_t height, const char
   const size_t pitch =
       (frame->row_bytes[0] + PITCH_ALIGNMENT - 1) / PITCH_ALIGNMENT * PITCH_ALIGNMENT;
   for (uint32_t i = 0; i < frame->n_planes; i++)
-    frame->size += pitch * frame->rows[i];
+    frame->size += (pitched ? pitch : frame->row_bytes[i]) * frame->rows[i];
   uint8_t *next = frame->bytes = g_malloc0 (frame->size);
   for (uint32_t i = 0; i < frame->n_planes; i++) {
-    frame->frame.planes[i] = (CuhistPlane){ next, pitch, pitch * frame->rows[i] };
-    next += pitch * frame->rows[i];
+    const size_t stride = pitched ? pitch : frame->row_bytes[i];
+    frame->frame.planes[i] = (CuhistPlane){ next, stride, stride * frame->rows[i] };
+    next += stride * frame->rows[i];
   }
   for (uint32_t i = 0; i < frame->format.n_components; i++)
     draw_channel (frame, i);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The frames that benchmarks run on, with rows pitched as a decoder leaves them. */
+/* The frames that benchmarks run on. */
 
 #pragma once
 
@@ -20,9 +20,10 @@ typedef struct {
 } BenchFrame;
 
 /* @content is footage, noise, flat or two-valued. Footage is the 1920x1080 I420 frame in the file
- * that BENCH_FOOTAGE names, tiled, with random low bits at greater depths. */
+ * that BENCH_FOOTAGE names, tiled, with random low bits at greater depths.
+ * @pitched rows are padded as a decoder leaves them. */
 BenchFrame *bench_frame_new (
-    const char *format, uint32_t width, uint32_t height, const char *content);
+    const char *format, uint32_t width, uint32_t height, const char *content, bool pitched);
 void bench_frame_free (BenchFrame *frame);
 
 /* All colour channels; 0 @bins is one for each code. */

@@ -140,7 +140,8 @@ class Cub : public Peer
     size_t size = storage ? storage->size : 0;
     CHECK ((cub::DeviceHistogram::MultiHistogramEven<Interleaved, Counted> (
         storage ? storage->data : nullptr, size, samples, tables, levels, lower, upper,
-        (int) region.width, (int) region.height, frame.planes[0].stride, ring.stream)));
+        (int) region.width, (int) region.height,
+        frame.planes[ring.host.format.components[component].plane].stride, ring.stream)));
     most = std::max (most, size);
   }
 

@@ -117,7 +117,7 @@ test_difference (CuhistEngine *engine, const Target *target)
         new_plan (&format, &(CuhistChannel){ .source = CUHIST_SOURCE_DIFFERENCE }, 1);
     Picture *last = NULL;
 
-    /* The third frame follows a reset, and the fifth has another size. */
+    /* The first and third frames follow a reset, and the fifth has another size. */
     for (int frame = 0; frame < 5; frame++) {
       Picture *picture = draw_picture (rand, &format, width, height + (frame == 4), target);
       g_autofree uint64_t *expected = g_new0 (uint64_t, codes);
@@ -126,7 +126,7 @@ test_difference (CuhistEngine *engine, const Target *target)
       if (last)
         picture_free (last);
       last = picture;
-      if (frame == 2)
+      if (frame == 0 || frame == 2)
         cuhist_engine_reset (engine);
       g_autofree uint64_t *tallies =
           run_for_tallies (engine, target, (CuhistJob){ plan, picture->frame });
@@ -160,6 +160,7 @@ test_matches_cpu (CuhistEngine *engine, const Target *target)
 {
   for (uint32_t seed = 0; seed < test_rounds (60); seed++) {
     GRand *rand = g_rand_new_with_seed (seed);
+    cuhist_engine_reset (engine);
     CuhistEngine *cpu = cuhist_engine_new (&(CuhistEngineParams){ .n_threads = 1 }, NULL);
     CuhistFormat format = draw_color_format (rand);
     CuhistChannel channels[CUHIST_MAX_CHANNELS] = { { .component = 1 } };
