@@ -17,7 +17,19 @@ math_dep = cc.find_library('m')
 gstreamer_version = '>= 1.22'
 gst_dep = dependency('gstreamer-1.0', version: gstreamer_version, include_type: 'system')
 
+nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
+gst_cuda_dep = dependency('gstreamer-cuda-1.0', required: get_option('cuda'), include_type: 'system')
+have_cuda = nvcc.found() and gst_cuda_dep.found()
+if get_option('cuda').disabled()
+  no_cuda_reason = 'it is disabled'
+elif not nvcc.found()
+  no_cuda_reason = 'the CUDA Toolkit (nvcc) was not found'
+else
+  no_cuda_reason = 'gstreamer-cuda-1.0, of gst-plugins-bad, was not found'
+endif
+
 subdir('kernels')
+subdir('plugin')
 if not get_option('tests').disabled() or get_option('benchmarks').enabled()
   subdir('tests')
 endif

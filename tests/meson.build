@@ -20,8 +20,16 @@ if have_cuda
     '-isystem', glib_dep.get_variable('libdir') / 'glib-2.0/include']
 endif
 
-if not get_option('tests').disabled()
+gst_env = {
+  'GST_PLUGIN_PATH': meson.project_build_root() / 'plugin',
+  'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
+  'G_SLICE': 'always-malloc',
+}
+
+gst_check_dep = dependency('gstreamer-check-1.0', required: get_option('tests'), include_type: 'system')
+if gst_check_dep.found()
   subdir('engine')
+  subdir('elements')
   if have_cuda
     subdir('gpu')
   endif

@@ -1,6 +1,3 @@
-nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
-have_cuda = nvcc.found()
-no_cuda_reason = get_option('cuda').disabled() ? 'disabled' : 'nvcc, of the CUDA Toolkit, was not found'
 if not have_cuda
   engine_sources += files('absent.c')
   subdir_done()

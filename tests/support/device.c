@@ -87,6 +87,14 @@ device_free_bytes (void)
   return free_bytes;
 }
 
+bool
+device_is_pinned (void *host_memory)
+{
+  int (*get_flags) (unsigned *, void *) = driver_symbol ("cuMemHostGetFlags");
+  unsigned flags;
+  return get_flags (&flags, host_memory) == 0;
+}
+
 void *
 device_stream_new (void)
 {

@@ -15,6 +15,7 @@ void device_free (void *memory);
 void device_write (void *to, const void *from, size_t size);
 void device_read (void *to, const void *from, size_t size);
 size_t device_free_bytes (void);
+bool device_is_pinned (void *host_memory);
 void *device_stream_new (void);
 void device_stream_free (void *stream);
 /* Queues a wait on @stream, which holds up whatever follows it. */

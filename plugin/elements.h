@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <gst/gst.h>
+
+/* Of the message and of the downstream event. */
+#define ALARM_NAME "histogram-alarm"
+#define ELEMENT_AUTHOR "The gst-cuda-histogram developers"
+
+GST_ELEMENT_REGISTER_DECLARE (cudahistogram);
+GST_ELEMENT_REGISTER_DECLARE (histogramlog);
+
+/* Adds a sink and a source template with the same caps, which it takes. */
+void add_pad_templates (gpointer element_class, GstCaps *caps);

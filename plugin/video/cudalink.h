@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The element's tie to GStreamer's CUDA library: contexts, streams and memory. A build without
+ * CUDA has the same functions, and never finds any of these. */
+
+#pragma once
+
+#include <gst/video/video.h>
+
+typedef struct {
+  GstElement *element;
+  gint device_id;
+  GMutex lock;      /* guards the next two, which other threads use */
+  gboolean opening; /* contexts are taken only while starting */
+  gpointer shared;  /* the GstCudaContext that the pipeline shares */
+  gpointer bound;   /* the one that work goes to, which follows the frames */
+  gpointer own_stream;
+} CudaLink;
+
+/* Finds the pipeline's context or makes one, and binds it. There must be a GPU. */
+gboolean cuda_link_open (CudaLink *link, GError **error);
+void cuda_link_close (CudaLink *link);
+void cuda_link_set_context (CudaLink *link, GstContext *context);
+gboolean cuda_link_answer_query (CudaLink *link, GstQuery *query);
+
+/* The GstCudaContext of a buffer that can be read in place, or NULL. */
+gpointer cuda_link_context_of (const CudaLink *link, GstBuffer *buffer);
+gboolean cuda_link_bind (CudaLink *link, gpointer context, GError **error);
+/* The bound CUcontext. */
+gpointer cuda_link_handle (const CudaLink *link);
+/* The CUstream on which to use @buffer's device memory, or with NULL host memory. */
+gpointer cuda_link_stream (const CudaLink *link, GstBuffer *buffer);
+/* Waits for the work on @stream, in the bound context. */
+gboolean cuda_link_finish (const CudaLink *link, gpointer stream);
+/* A pool of page-locked memory, which uploads several times faster; NULL with no context. */
+GstBufferPool *cuda_link_pinned_pool (CudaLink *link);
+
+/* The flag that maps CUDA memory without downloading it. */
+GstMapFlags cuda_map_flag (void);
+/* The layout of a buffer of CUDA memory, or NULL. */
+const GstVideoInfo *cuda_buffer_info (GstBuffer *buffer);
+/* Puts the CUDA form of @caps' first structure before it. */
+GstCaps *cuda_prepend_caps (GstCaps *caps);

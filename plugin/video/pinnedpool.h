@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* A pool of video buffers in page-locked memory. */
+
+#pragma once
+
+#include <gst/cuda/gstcudacontext.h>
+
+GstBufferPool *pinned_pool_new (GstCudaContext *context);

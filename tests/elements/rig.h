@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* A harness with a bus, and ways to feed it frames and read what comes back. */
+
+#pragma once
+
+#include <gst/check/gstharness.h>
+#include <gst/video/video.h>
+
+#include "targets.h"
+
+typedef struct {
+  GstHarness *harness;
+  GstElement *element; /* the first one */
+  GstBus *bus;
+  GstVideoInfo info;
+  guint64 n_pushed;
+} Rig;
+
+void rig_init (int *argc, char ***argv);
+/* Adds /cpu/NAME and /cuda/NAME. Rigs that the test makes use that back end. */
+void add_for_each_backend (const char *name, GTestFunc test);
+void add_for_cuda (const char *name, GTestFunc test);
+const char *current_backend (void);
+
+/* @description is a chain of elements. With NULL @caps, none are sent yet. */
+Rig *rig_new (const char *description, const char *caps);
+void rig_free (Rig *rig);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Rig, rig_free)
+
+/* Takes "FORMAT WIDTHxHEIGHT" with any further fields after it, at 25 fps; or whole caps. */
+void rig_set_caps (Rig *rig, const char *caps);
+void rig_set (Rig *rig, const char *property, const char *value);
+/* A frame with every byte set to @byte, and the next timestamp. */
+GstBuffer *rig_frame (Rig *rig, guint8 byte);
+/* Pushes @buffer, and drops it when it has come out. */
+void rig_push (Rig *rig, GstBuffer *buffer);
+void rig_flush (Rig *rig);
+
+/* The next element message, or NULL. */
+GstStructure *rig_message (Rig *rig);
+/* Pushes @buffer, and returns its message. */
+GstStructure *rig_measure (Rig *rig, GstBuffer *buffer);
+void assert_posted (GstBus *bus, GstMessageType type, const char *words);
+void assert_no_message (Rig *rig);
+
+/* Of any numeric type; NaN if absent. */
+gdouble number_of (const GstStructure *fields, const char *name);
+/* Bin @index of an array or of packed counts. */
+guint64 count_of (const GstStructure *fields, const char *name, guint index);
+GstStructure *region_of (const GstStructure *fields, guint index);
+const GstStructure *meta_of (GstBuffer *buffer);
+
+#define assert_number(fields, name, expected) \
+  g_assert_cmpfloat (number_of (fields, name), ==, expected)
+#define assert_near(fields, name, expected, tolerance) \
+  g_assert_cmpfloat_with_epsilon (number_of (fields, name), expected, tolerance)
+#define assert_text(fields, name, expected) \
+  g_assert_cmpstr (gst_structure_get_string (fields, name), ==, expected)

@@ -1,0 +1,224 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Frames in CUDA memory, from GStreamer's own cudaupload: contexts, streams and pinned pools. */
+
+#include <dlfcn.h>
+#include <gst/cuda/gstcudautils.h>
+
+#include "device.h"
+#include "rig.h"
+
+#define CAPS "NV12 322x182"
+#define CUDA_CAPS "video/x-raw(memory:CUDAMemory),format=NV12,width=322,height=182,framerate=25/1"
+#define LUMA_SAMPLES 58604
+
+/* Each uploader has a context of its own. */
+static Rig *
+uploader_new (void)
+{
+  return rig_new ("cudaupload ! capsfilter caps=\"video/x-raw(memory:CUDAMemory)\"", CAPS);
+}
+
+static GstBuffer *
+upload (Rig *uploader, guint8 byte)
+{
+  return gst_harness_push_and_pull (uploader->harness, rig_frame (uploader, byte));
+}
+
+static GstCudaContext *
+context_of (GstBuffer *buffer)
+{
+  GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
+  g_assert_true (gst_is_cuda_memory (memory));
+  return GST_CUDA_MEMORY_CAST (memory)->context;
+}
+
+static void
+expect_flat (Rig *rig, GstBuffer *buffer, guint8 byte, const char *backend)
+{
+  g_autoptr (GstStructure) fields = rig_measure (rig, buffer);
+  assert_text (fields, "backend", backend);
+  g_assert_cmpuint (count_of (fields, "y-counts", byte), ==, LUMA_SAMPLES);
+  g_assert_cmpuint (count_of (fields, "v-counts", byte), ==, LUMA_SAMPLES / 4);
+}
+
+static void
+test_frames_stay_on_the_device (void)
+{
+  g_autoptr (Rig) uploader = uploader_new ();
+  g_autoptr (Rig) rig = rig_new ("cudahistogram", CUDA_CAPS);
+  g_autoptr (GstBuffer) buffer = upload (uploader, 7);
+  GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
+  expect_flat (rig, gst_buffer_ref (buffer), 7, "cuda");
+  g_assert_true (GST_MEMORY_FLAG_IS_SET (memory, GST_CUDA_MEMORY_TRANSFER_NEED_DOWNLOAD));
+
+  g_autoptr (Rig) on_cpu = rig_new ("cudahistogram backend=cpu", CUDA_CAPS);
+  expect_flat (on_cpu, gst_buffer_ref (buffer), 7, "cpu");
+  g_assert_false (GST_MEMORY_FLAG_IS_SET (memory, GST_CUDA_MEMORY_TRANSFER_NEED_DOWNLOAD));
+}
+
+static void
+test_memory_and_context_change (void)
+{
+  g_autoptr (Rig) rig = rig_new ("cudahistogram", NULL);
+  for (guint8 round = 1; round <= 3; round++) {
+    rig_set_caps (rig, CAPS);
+    expect_flat (rig, rig_frame (rig, round), round, "cuda");
+    rig_set_caps (rig, CUDA_CAPS);
+    g_autoptr (Rig) uploader = uploader_new ();
+    expect_flat (rig, upload (uploader, 100 + round), 100 + round, "cuda");
+  }
+}
+
+static void
+test_shares_the_pipelines_context (void)
+{
+  static const char *const chains[] = { "cudaupload ! cudahistogram name=h",
+    "cudahistogram name=h ! cudaupload" };
+  for (int i = 0; i < 2; i++) {
+    g_autofree char *description =
+        g_strconcat (chains[i], " ! capsfilter caps=\"video/x-raw(memory:CUDAMemory)\"", NULL);
+    g_autoptr (Rig) rig = rig_new (description, CAPS);
+    g_autoptr (GstBuffer) buffer = upload (rig, 1);
+    g_autoptr (GstElement) histogram = gst_bin_get_by_name (GST_BIN (rig->harness->element), "h");
+    g_autoptr (GstQuery) query = gst_query_new_context (GST_CUDA_CONTEXT_TYPE);
+    GstContext *context;
+    g_assert_true (gst_pad_query (histogram->sinkpads->data, query));
+    gst_query_parse_context (query, &context);
+    g_assert_true (g_value_get_object (gst_structure_get_value (gst_context_get_structure (context),
+                       GST_CUDA_CONTEXT_TYPE)) == context_of (buffer));
+  }
+}
+
+/* From 1.24 a producer may push before it has written; in 1.22 it waits first. */
+static void
+test_slow_producer (void)
+{
+  gpointer (*get_stream) (GstMemory *) = dlsym (RTLD_DEFAULT, "gst_cuda_memory_get_stream");
+  gpointer (*get_handle) (gpointer) = dlsym (RTLD_DEFAULT, "gst_cuda_stream_get_handle");
+  g_autoptr (Rig) uploader = uploader_new ();
+  g_autoptr (Rig) rig = rig_new ("cudahistogram", CUDA_CAPS);
+  for (guint8 n = 1; n <= 10; n++) {
+    GstBuffer *buffer = upload (uploader, 0);
+    GstMapInfo map;
+    g_assert_true (gst_buffer_map (buffer, &map, GST_MAP_WRITE | GST_MAP_CUDA));
+    gpointer stream = get_stream ? get_handle (get_stream (map.memory)) : NULL;
+    gst_cuda_context_push (context_of (buffer));
+    device_stream_stall (stream, 5000);
+    device_fill_async (map.data, n, map.size, stream);
+    if (!get_stream)
+      device_synchronize ();
+    gst_cuda_context_pop (NULL);
+    gst_buffer_unmap (buffer, &map);
+    expect_flat (rig, buffer, n, "cuda");
+  }
+}
+
+typedef struct {
+  Rig *rig;
+  GstBuffer *buffer;
+  guint8 byte;
+} Instance;
+
+static gpointer
+run_instance (gpointer data)
+{
+  Instance *instance = data;
+  for (guint i = 0; i < test_rounds (300); i++)
+    expect_flat (instance->rig, gst_buffer_ref (instance->buffer), instance->byte, "cuda");
+  return NULL;
+}
+
+static void
+test_eight_instances_on_one_context (void)
+{
+  g_autoptr (Rig) uploader = uploader_new ();
+  Instance instances[8];
+  GThread *threads[8];
+  for (guint8 i = 0; i < 8; i++)
+    instances[i] = (Instance){ rig_new ("cudahistogram message-counts=packed", CUDA_CAPS),
+      upload (uploader, 10 + i), 10 + i };
+  for (int i = 0; i < 8; i++)
+    threads[i] = g_thread_new ("instance", run_instance, &instances[i]);
+  for (int i = 0; i < 8; i++) {
+    g_thread_join (threads[i]);
+    gst_buffer_unref (instances[i].buffer);
+    rig_free (instances[i].rig);
+  }
+}
+
+static gsize
+free_device_bytes (GstCudaContext *context)
+{
+  gst_cuda_context_push (context);
+  gsize bytes = device_free_bytes ();
+  gst_cuda_context_pop (NULL);
+  return bytes;
+}
+
+static void
+test_state_cycles_then_a_second_context (void)
+{
+  g_autoptr (Rig) uploader = uploader_new ();
+  g_autoptr (Rig) rig = rig_new ("cudahistogram channels=y,v,diff", NULL);
+  g_autoptr (GstBuffer) buffer = upload (uploader, 3);
+  gsize warm = 0;
+  for (guint cycle = 0; cycle < test_rounds (100); cycle++) {
+    gst_element_set_state (rig->harness->element, GST_STATE_NULL);
+    gst_element_set_state (rig->harness->element, GST_STATE_PLAYING);
+    gst_harness_push_event (rig->harness, gst_event_new_stream_start ("again"));
+    rig_set_caps (rig, cycle % 2 ? CUDA_CAPS : CUDA_CAPS ",colorimetry=bt601");
+    expect_flat (rig, gst_buffer_ref (buffer), 3, "cuda");
+    warm = cycle == 1 ? free_device_bytes (context_of (buffer)) : warm;
+  }
+  g_assert_cmpuint (free_device_bytes (context_of (buffer)), >=, warm);
+  g_autoptr (Rig) second = uploader_new ();
+  expect_flat (rig, upload (second, 4), 4, "cuda");
+}
+
+static void
+test_upstream_gets_pinned_memory (void)
+{
+  g_autoptr (GstElement) pipeline =
+      gst_parse_launch ("videotestsrc ! cudahistogram name=h ! fakesink name=sink", NULL);
+  g_autoptr (GstElement) sink = gst_bin_get_by_name (GST_BIN (pipeline), "sink");
+  g_autoptr (GstElement) histogram = gst_bin_get_by_name (GST_BIN (pipeline), "h");
+  g_autoptr (GstSample) sample = NULL;
+  gst_element_set_state (pipeline, GST_STATE_PAUSED);
+  g_assert_cmpint (gst_element_get_state (pipeline, NULL, NULL, GST_CLOCK_TIME_NONE), ==,
+      GST_STATE_CHANGE_SUCCESS);
+  g_object_get (sink, "last-sample", &sample, NULL);
+  g_autoptr (GstContext) context = gst_element_get_context (histogram, GST_CUDA_CONTEXT_TYPE);
+
+  GstMapInfo map;
+  gst_buffer_map (gst_sample_get_buffer (sample), &map, GST_MAP_READ);
+  gst_cuda_context_push (g_value_get_object (
+      gst_structure_get_value (gst_context_get_structure (context), GST_CUDA_CONTEXT_TYPE)));
+  g_assert_true (device_is_pinned (map.data));
+  gst_cuda_context_pop (NULL);
+  gst_buffer_unmap (gst_sample_get_buffer (sample), &map);
+  gst_element_set_state (pipeline, GST_STATE_NULL);
+}
+
+static void
+test_missing_device (void)
+{
+  g_autoptr (Rig) rig = rig_new ("cudahistogram backend=auto cuda-device-id=99", CAPS);
+  assert_posted (rig->bus, GST_MESSAGE_WARNING, "there is no CUDA device 99");
+  expect_flat (rig, rig_frame (rig, 5), 5, "cpu");
+}
+
+int
+main (int argc, char **argv)
+{
+  rig_init (&argc, &argv);
+  add_for_cuda ("frames-stay-on-the-device", test_frames_stay_on_the_device);
+  add_for_cuda ("memory-and-context-change", test_memory_and_context_change);
+  add_for_cuda ("shares-the-pipelines-context", test_shares_the_pipelines_context);
+  add_for_cuda ("slow-producer", test_slow_producer);
+  add_for_cuda ("eight-instances-on-one-context", test_eight_instances_on_one_context);
+  add_for_cuda ("state-cycles-then-a-second-context", test_state_cycles_then_a_second_context);
+  add_for_cuda ("upstream-gets-pinned-memory", test_upstream_gets_pinned_memory);
+  add_for_cuda ("missing-device", test_missing_device);
+  return g_test_run ();
+}

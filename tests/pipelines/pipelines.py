@@ -1,0 +1,97 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Runs gst-launch pipelines on the built plugin, and FFmpeg as the oracle."""
+
+import functools
+import hashlib
+import json
+import os
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("BUILD_DIR", ROOT / "build")).resolve()
+MEDIA = Path(os.environ.get("TEST_MEDIA", ROOT.parent / "shared" / "media"))
+ENVIRONMENT = {
+    "GST_REGISTRY": str(BUILD / "tests" / "registry.bin"),
+    **os.environ,
+    "GST_PLUGIN_PATH": str(BUILD / "plugin"),
+}
+# LAUNCHER is a command to run each pipeline under, such as compute-sanitizer.
+LAUNCH = [*shlex.split(os.environ.get("LAUNCHER", "")), "gst-launch-1.0"]
+
+
+def launch(pipeline, check=True, quiet=True, **options):
+    options.setdefault("env", ENVIRONMENT)
+    done = subprocess.run(
+        [*LAUNCH, *(["-q"] if quiet else []), *shlex.split(pipeline)],
+        capture_output=True,
+        timeout=300,
+        check=False,
+        **options,
+    )
+    assert not check or done.returncode == 0, (done.stdout[-2000:] + done.stderr).decode()
+    return done
+
+
+def parse_lines(text):
+    def refuse(constant):
+        raise ValueError(f"{constant} is not JSON")
+
+    return [json.loads(line, parse_constant=refuse) for line in text.splitlines()]
+
+
+def records(pipeline, log_settings=""):
+    """What a histogramlog at the end of the pipeline writes."""
+    return parse_lines(launch(f"{pipeline} ! histogramlog {log_settings} ! fakesink").stdout)
+
+
+def channels_of(record):
+    return record["regions"][0]["channels"]
+
+
+def need_elements(*names):
+    for name in names:
+        if subprocess.call(["gst-inspect-1.0", "--exists", name], env=ENVIRONMENT) != 0:
+            pytest.skip(f"GStreamer has no {name} here")
+
+
+@functools.cache
+def gpu_complaint():
+    done = launch("videotestsrc num-buffers=1 ! cudahistogram backend=cuda ! fakesink", False)
+    return done.returncode and done.stderr.decode().splitlines()[0]
+
+
+def need_gpu():
+    if gpu_complaint():
+        (pytest.fail if "REQUIRE_GPU" in os.environ else pytest.skip)(gpu_complaint())
+
+
+def clip(name):
+    if not (MEDIA / name).exists():
+        pytest.skip(f"no {name}: set TEST_MEDIA to the folder of test clips")
+    return MEDIA / name
+
+
+def ffmpeg(*arguments):
+    if not shutil.which("ffmpeg"):
+        pytest.skip("no ffmpeg")
+    return subprocess.check_output(["ffmpeg", "-v", "error", "-nostdin", *map(str, arguments)])
+
+
+def oracle(compute):
+    """Keeps FFmpeg's answers in the build folder, for GPU hosts that have no FFmpeg."""
+
+    def cached(path, *arguments):
+        key = hashlib.sha256(path.read_bytes() + repr(arguments).encode()).hexdigest()[:16]
+        kept = BUILD / "tests" / "oracle" / f"{compute.__name__}-{key}.json"
+        if shutil.which("ffmpeg") or not kept.exists():
+            answer = compute(path, *arguments)
+            kept.parent.mkdir(parents=True, exist_ok=True)
+            kept.write_text(json.dumps(answer))
+        return json.loads(kept.read_text())
+
+    return functools.cache(cached)
