@@ -9,6 +9,7 @@
 #define ELEMENT_AUTHOR "The gst-cuda-histogram developers"
 
 GST_ELEMENT_REGISTER_DECLARE (cudahistogram);
+GST_ELEMENT_REGISTER_DECLARE (histogramalarm);
 GST_ELEMENT_REGISTER_DECLARE (histogramlog);
 
 /* Adds a sink and a source template with the same caps, which it takes. */

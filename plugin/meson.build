@@ -8,6 +8,9 @@ if gst_analytics_dep.found()
 endif
 
 plugin_sources = files(
+  'alarm/detectors.c',
+  'alarm/gsthistogramalarm.c',
+  'alarm/rules.c',
   'errors.c',
   'fields.c',
   'log/gsthistogramlog.c',

@@ -270,6 +270,9 @@ channels_init (Channels *channels, const Video *video, const GstStructure *setti
       add_channel (&request, id);
   }
 
+  if (hidden & STORED_COLORS)
+    add_stored_colors (&request);
+
   CuhistError refusal;
   channels->plan =
       cuhist_plan_new (&video->layout.format, request.wanted, channels->n_counted, &refusal);

@@ -25,6 +25,8 @@ typedef enum {
 } ChannelId;
 
 typedef guint ChannelSet; /* a bit for each ChannelId */
+/* In a ChannelSet: whichever colour channels the format stores. */
+#define STORED_COLORS (1u << N_CHANNEL_IDS)
 
 typedef struct {
   ChannelId id;

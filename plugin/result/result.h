@@ -35,6 +35,14 @@ typedef GstHistogramResult Result;
 /* Takes @regions. The tallies are yet to be filled in. */
 Result *result_new (Setup *setup, const ResultHeader *header, GArray *regions);
 
+/* Containers round times to a millisecond, so 30 frames at 30 fps can end just short of a second.
+ */
+static inline GstClockTime
+result_time_tolerance (const ResultHeader *header)
+{
+  return MIN (GST_MSECOND, header->period / 4);
+}
+
 static inline guint64 *
 result_tallies (const Result *result, guint region)
 {

@@ -7,9 +7,6 @@
 
 #include "measures.h"
 
-/* Containers round times to this, so 30 frames at 30 fps can end just short of a second. */
-#define TIME_TOLERANCE GST_MSECOND
-
 /* Hidden channels come last, and are not summed. */
 static gsize
 shown_tallies (const Channels *channels)
@@ -131,7 +128,7 @@ void
 interval_add (Interval *interval, Result *result, GstClockTime length)
 {
   const ResultHeader *next = &result->header;
-  const GstClockTime nearly = length - MIN (MIN (TIME_TOLERANCE, next->period / 4), length);
+  const GstClockTime nearly = length - MIN (result_time_tolerance (next), length);
   if (interval->sum) {
     const GstClockTimeDiff since_start = GST_CLOCK_DIFF (interval->sum->header.clock, next->clock);
     if (interval->sum->setup != result->setup || (GstClockTime) ABS (since_start) >= nearly)

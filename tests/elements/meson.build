@@ -5,7 +5,7 @@ rig_dep = declare_dependency(
   dependencies: rig_deps,
 )
 
-names = ['formats', 'layout', 'lifecycle', 'results', 'settings']
+names = ['formats', 'layout', 'lifecycle', 'monitoring', 'results', 'settings']
 if have_cuda
   names += 'cuda_memory'
 endif

@@ -4,6 +4,7 @@
 import numpy as np
 import pytest
 from pipelines import (
+    ENVIRONMENT,
     channels_of,
     clip,
     ffmpeg,
@@ -65,9 +66,11 @@ def test_dog_on_cuda(memory):
 def test_video_comes_out_as_it_went_in(name, tmp_path):
     source = f"filesrc location={clip(name)} ! decodebin"
     log = tmp_path / "log.jsonl"
-    before = launch(f"{source} ! checksumsink hash=md5").stdout
     measured = f"cudahistogram ! histogramalarm ! histogramlog location={log}"
-    assert launch(f"{source} ! {measured} ! checksumsink hash=md5").stdout == before
+    # The sink hashes the padding too, which this makes the same from run to run.
+    environment = {**ENVIRONMENT, "MALLOC_PERTURB_": "1"}
+    before = launch(f"{source} ! checksumsink", env=environment).stdout
+    assert launch(f"{source} ! {measured} ! checksumsink", env=environment).stdout == before
     assert len(before.splitlines()) == CLIP_FRAMES[name]
     frames = [r["frame"] for r in parse_lines(log.read_text()) if r["type"] == "histogram"]
     assert frames == list(range(CLIP_FRAMES[name]))

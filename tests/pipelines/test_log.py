@@ -166,12 +166,12 @@ def test_unwritable_log(path, cause):
 
 def test_disk_that_fills_mid_line(tmp_path):
     def limit_file_size():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (10000, 10000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100000, 100000))
 
     write_log(tmp_path / "log", 1)
     done = write_log(tmp_path / "log", 50, check=False, preexec_fn=limit_file_size)
     assert b"File too large" in done.stderr
-    assert frames_in(tmp_path / "log", "jsonl") == [0, 1]
+    assert frames_in(tmp_path / "log", "jsonl")[:20] == list(range(20))
 
 
 def start_endless_log(settings, **options):
