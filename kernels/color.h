@@ -9,6 +9,8 @@
 #include "portable.h"
 
 #define MATRIX_SHIFT 24
+/* At up to 8 bits, so many low bits of a row are zero, and its sums fit 32 bits without them. */
+#define NARROW_SHIFT 8
 #define HUE_CODES 360
 
 typedef struct {
@@ -34,12 +36,21 @@ PORTABLE_TABLE uint32_t tangents[46] = { 0u, 37484467u, 74991781u, 112544849u, 1
   1933602962u, 2002560899u, 2073800853u, 2147483648u };
 
 PORTABLE uint32_t
-apply_row (const MatrixRow *row, const uint32_t pixel[3], uint32_t depth)
+apply_row (const MatrixRow *row, const uint32_t pixel[3], uint32_t depth, bool narrow)
 {
-  int64_t sum = row->bias + (int64_t) row->weights[0] * (int32_t) pixel[0] +
-      (int64_t) row->weights[1] * (int32_t) pixel[1] +
-      (int64_t) row->weights[2] * (int32_t) pixel[2];
-  int32_t code = (int32_t) (sum >> MATRIX_SHIFT), top = (1 << depth) - 1;
+  int32_t code;
+  if (narrow) {
+    int32_t sum = (int32_t) (row->bias >> NARROW_SHIFT);
+    for (int i = 0; i < 3; i++)
+      sum += (row->weights[i] >> NARROW_SHIFT) * (int32_t) pixel[i];
+    code = sum >> (MATRIX_SHIFT - NARROW_SHIFT);
+  } else {
+    int64_t sum = row->bias;
+    for (int i = 0; i < 3; i++)
+      sum += (int64_t) row->weights[i] * (int32_t) pixel[i];
+    code = (int32_t) (sum >> MATRIX_SHIFT);
+  }
+  const int32_t top = narrow ? 255 : (1 << depth) - 1;
   code = code < 0 ? 0 : code;
   return (uint32_t) (code > top ? top : code);
 }

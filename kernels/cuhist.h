@@ -270,7 +270,7 @@ CUHIST_API void cuhist_engine_reset (CuhistEngine *engine);
  * cuhist_wait () returns. Memory is allocated only when a job needs more than any before it. */
 CUHIST_API bool cuhist_submit (CuhistEngine *engine, const CuhistJob *job, CuhistError *error);
 /* Waits for the submitted job, and stores cuhist_plan_n_tallies () for each region, or with
- * @accumulate adds them to @tallies. A failure leaves @tallies as they were. */
+ * @accumulate adds them to @tallies. A failure adds nothing. */
 CUHIST_API bool cuhist_wait (
     CuhistEngine *engine, uint64_t *tallies, bool accumulate, CuhistError *error);
 
@@ -282,6 +282,37 @@ CUHIST_API bool cuhist_submit_to_device (CuhistEngine *engine, const CuhistJob *
  * frame, which differences need, is kept in the engine's own memory. */
 CUHIST_API bool cuhist_scratch_size (CuhistEngine *engine, const CuhistJob *job,
     const CuhistDeviceCounts *output, size_t *size, CuhistError *error);
+
+/* Painting, for scopes that must not download the frame */
+
+#define CUHIST_MAX_LAYERS 2
+#define CUHIST_FALSE_COLORS 1024
+
+/* An image, stretched over @area. Colours are premultiplied, as 0xAARRGGBB. */
+typedef struct {
+  const uint32_t *pixels; /* in host memory, with no padding; NULL: no layer */
+  uint32_t width, height;
+  CuhistRect area;
+  uint64_t version; /* unless it is 0, the same version is not uploaded twice in a row */
+} CuhistLayer;
+
+typedef struct {
+  const CuhistFormat *format; /* YUV, RGB or grey; a fourth component is alpha */
+  CuhistFrame frame;          /* written to */
+  CuhistRect area;            /* nothing outside it changes, but for chroma that it shares */
+  /* Optional: CUHIST_FALSE_COLORS colours, for equal steps of luma from the lowest code to the
+   * highest. They are painted first, over all of @area. */
+  const uint32_t *false_colors;
+  CuhistLayer layers[CUHIST_MAX_LAYERS]; /* from the bottom up */
+  float transparency;                    /* of the whole painting, from 0 to 1 */
+  float dimming;                         /* from 0 to 1: keeps white from blinding in HDR */
+  void *stream;
+  uint64_t reserved[4];
+} CuhistPainting;
+
+/* Blends onto the frame where it is, and returns when that is done. */
+CUHIST_API bool cuhist_paint (
+    CuhistEngine *engine, const CuhistPainting *painting, CuhistError *error);
 
 #ifdef __cplusplus
 }

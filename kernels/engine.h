@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "paint.h"
 #include "work.h"
 
 typedef struct {
@@ -15,6 +16,9 @@ typedef struct {
   bool (*wait) (CuhistEngine *engine, uint64_t *tallies, bool accumulate, CuhistError *error);
   bool (*scratch_size) (CuhistEngine *engine, const CuhistJob *job, const Work *work,
       const CuhistDeviceCounts *output, size_t *size, CuhistError *error);
+  /* Only for frames on the device. */
+  bool (*paint) (
+      CuhistEngine *engine, const CuhistPainting *painting, Painter *painter, CuhistError *error);
   void (*destroy) (CuhistEngine *engine);
 } Backend;
 

@@ -102,28 +102,57 @@ scale_of (uint32_t depth, bool limited_range, bool is_chroma)
 static MatrixRow
 fixed_point_row (const double weights[3], const Scale inputs[3], Scale output)
 {
-  MatrixRow row = { 0 };
+  const double unit = output.span < 256 ? 1 << NARROW_SHIFT : 1;
   double bias = ldexp (output.zero + 0.5, MATRIX_SHIFT);
+  MatrixRow row = { 0 };
   for (int i = 0; i < 3; i++) {
-    row.weights[i] =
-        (int32_t) lround (ldexp (weights[i] * output.span / inputs[i].span, MATRIX_SHIFT));
+    double weight = ldexp (weights[i] * output.span / inputs[i].span, MATRIX_SHIFT);
+    row.weights[i] = (int32_t) (round (weight / unit) * unit);
     bias -= row.weights[i] * inputs[i].zero;
   }
-  row.bias = llround (bias);
+  row.bias = (int64_t) (round (bias / unit) * unit);
   return row;
+}
+
+typedef struct {
+  double to_rgb[3][3], to_yuv[3][3];
+} Conversions;
+
+static const double identity[3][3] = { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } };
+
+static Conversions
+conversions_of (const CuhistFormat *format)
+{
+  const double kr = format->kr, kb = format->kb, kg = 1 - kr - kb;
+  const double cb = 2 * (1 - kb), cr = 2 * (1 - kr);
+  return (Conversions){
+    .to_rgb = { { 1, 0, cr }, { 1, -kb * cb / kg, -kr * cr / kg }, { 1, cb, 0 } },
+    .to_yuv = { { kr, kg, kb }, { -kr / cb, -kg / cb, 0.5 }, { 0.5, -kg / cr, -kb / cr } },
+  };
+}
+
+void
+cuhist_format_encoding (const CuhistFormat *format, float encoding[CUHIST_MAX_COMPONENTS][4])
+{
+  const Conversions conversions = conversions_of (format);
+  const bool is_rgb = format->model == CUHIST_MODEL_RGB;
+  for (uint32_t i = 0; i < format->n_components; i++) {
+    const bool is_alpha = i == 3;
+    const Scale scale = scale_of (format->components[i].depth, format->limited_range && !is_alpha,
+        !is_rgb && i > 0 && !is_alpha);
+    for (int k = 0; k < 3; k++)
+      encoding[i][k] = is_alpha
+          ? 0
+          : (float) ((is_rgb ? identity[i][k] : conversions.to_yuv[i][k]) * scale.span);
+    encoding[i][3] = (float) (is_alpha ? scale.span : scale.zero);
+  }
 }
 
 ColorMatrix
 cuhist_format_matrix (const CuhistFormat *format)
 {
   const CuhistComponent *c = format->components;
-  const double kr = format->kr, kb = format->kb, kg = 1 - kr - kb;
-  const double cb = 2 * (1 - kb), cr = 2 * (1 - kr);
-  const double identity[3][3] = { { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 } };
-  const double to_rgb[3][3] = { { 1, 0, cr }, { 1, -kb * cb / kg, -kr * cr / kg }, { 1, cb, 0 } };
-  const double to_yuv[3][3] = { { kr, kg, kb }, { -kr / cb, -kg / cb, 0.5 },
-    { 0.5, -kg / cr, -kb / cr } };
-
+  const Conversions conversions = conversions_of (format);
   ColorMatrix matrix = {
     .depth = MAX (c[0].depth, MAX (c[1].depth, c[2].depth)),
     .from_rgb = format->model == CUHIST_MODEL_RGB,
@@ -137,9 +166,10 @@ cuhist_format_matrix (const CuhistFormat *format)
   for (int i = 0; i < 3; i++) {
     if (matrix.from_rgb) {
       matrix.rgb[i] = fixed_point_row (identity[i], as_full_range, full);
-      matrix.yuv[i] = fixed_point_row (to_yuv[i], stored, scale_of (matrix.depth, false, i > 0));
+      matrix.yuv[i] =
+          fixed_point_row (conversions.to_yuv[i], stored, scale_of (matrix.depth, false, i > 0));
     } else {
-      matrix.rgb[i] = fixed_point_row (to_rgb[i], stored, full);
+      matrix.rgb[i] = fixed_point_row (conversions.to_rgb[i], stored, full);
     }
   }
   return matrix;

@@ -14,6 +14,9 @@ const char *cuhist_format_lacks_color (const CuhistFormat *format);
 
 ColorMatrix cuhist_format_matrix (const CuhistFormat *format);
 
+/* The stored codes of red, green and blue from 0 to 1, as weights and then the code of black. */
+void cuhist_format_encoding (const CuhistFormat *format, float encoding[CUHIST_MAX_COMPONENTS][4]);
+
 /* Whether each of the component's values can have a tally of its own. */
 static inline bool
 has_codes (const CuhistComponent *component)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The bounds checks that keep every read inside a frame's planes. */
+/* Where a frame's samples are, and the checks that keep every access inside its planes. */
 
 #include "frame.h"
 
@@ -61,4 +61,29 @@ cuhist_frame_trim (CuhistFrame *frame, const CuhistFormat *format, CuhistError *
       frame->planes[i].stride = 0;
   }
   return true;
+}
+
+static uint32_t
+clip (int64_t position, uint64_t size)
+{
+  return (uint32_t) MIN ((uint64_t) MAX (position, 0), size);
+}
+
+Box
+cuhist_frame_clip (const CuhistFrame *frame, const CuhistRect *rect)
+{
+  return (Box){ clip (rect->x, frame->width), clip ((int64_t) rect->x + rect->width, frame->width),
+    clip (rect->y, frame->height), clip ((int64_t) rect->y + rect->height, frame->height) };
+}
+
+Reader
+cuhist_frame_reader (const CuhistPlane *planes, const CuhistComponent *component)
+{
+  const CuhistPlane *plane = &planes[component->plane];
+  const size_t first_row = component->mosaic ? component->y_phase : 0;
+  return (Reader){
+    .first_row = (const uint8_t *) ((uintptr_t) plane->data + first_row * plane->stride),
+    .row_bytes = plane->stride << (component->mosaic ? component->log2_y : 0),
+    .layout = *component,
+  };
 }

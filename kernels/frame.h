@@ -2,7 +2,15 @@
 
 #pragma once
 
-#include "cuhist.h"
+#include "sample.h"
+
+/* Pixels x0 <= x < x1, y0 <= y < y1, all inside the frame. */
+typedef struct {
+  uint32_t x0, x1, y0, y1;
+} Box;
+
+Box cuhist_frame_clip (const CuhistFrame *frame, const CuhistRect *rect);
+Reader cuhist_frame_reader (const CuhistPlane *planes, const CuhistComponent *component);
 
 /* Checks that @frame's planes hold all of its samples, and cuts each plane's size down to them. */
 bool cuhist_frame_trim (CuhistFrame *frame, const CuhistFormat *format, CuhistError *error);

@@ -9,6 +9,7 @@ engine_sources = files(
   'engine.c',
   'format.c',
   'frame.c',
+  'paint.c',
   'passes.c',
   'plan.c',
   'statistics.c',

@@ -199,14 +199,14 @@ read_pixel (const Sampler *sampler, const Reader readers[3], Access access, uint
 }
 
 PORTABLE uint32_t
-read_level (const Sampler *sampler, const Reader *readers, const Pass *pass, Access access,
+read_level (const Sampler *sampler, const Reader *readers, uint32_t component, Access access,
     uint32_t x, uint32_t y)
 {
   if (!sampler->matrix.from_rgb)
-    return read_code (&readers[pass->component], access, x, y);
+    return read_code (&readers[component], access, x, y);
   uint32_t pixel[3];
   read_pixel (sampler, readers, access, x, y, pixel);
-  return apply_row (&sampler->matrix.yuv[0], pixel, sampler->matrix.depth);
+  return apply_row (&sampler->matrix.yuv[0], pixel, sampler->matrix.depth, access == ACCESS_BYTES);
 }
 
 /* A pass of derived channels has a fixed table for each; those not asked for have size 0. */
@@ -253,20 +253,21 @@ find_tallies (const Sampler *sampler, const Pass *pass, PassKind kind, Access ac
   } else if (kind == PASS_RGB || kind == PASS_YUV) {
     read_pixel (sampler, readers, access, x, y, pixel);
     for (int i = 0; i < 3; i++)
-      tallies[i] =
-          apply_row (kind == PASS_RGB ? &matrix->rgb[i] : &matrix->yuv[i], pixel, matrix->depth);
+      tallies[i] = apply_row (kind == PASS_RGB ? &matrix->rgb[i] : &matrix->yuv[i], pixel,
+          matrix->depth, access == ACCESS_BYTES);
     uint32_t larger = tallies[0] > tallies[1] ? tallies[0] : tallies[1];
     tallies[TABLE_MAX_RGB] = larger > tallies[2] ? larger : tallies[2];
   } else if (kind == PASS_CHROMA && matrix->from_rgb) {
     read_pixel (sampler, readers, access, x, y, pixel);
-    chroma_tallies (pass, matrix->depth, apply_row (&matrix->yuv[1], pixel, matrix->depth),
-        apply_row (&matrix->yuv[2], pixel, matrix->depth), tallies);
+    chroma_tallies (pass, matrix->depth,
+        apply_row (&matrix->yuv[1], pixel, matrix->depth, access == ACCESS_BYTES),
+        apply_row (&matrix->yuv[2], pixel, matrix->depth, access == ACCESS_BYTES), tallies);
   } else if (kind == PASS_CHROMA) {
     chroma_tallies (pass, matrix->depth, (uint32_t) read_bits (&readers[1], access, x, y),
         (uint32_t) read_bits (&readers[2], access, x, y), tallies);
   } else if (kind == PASS_DIFFERENCE) {
-    uint32_t now = read_level (sampler, readers, pass, access, x, y);
-    uint32_t before = read_level (sampler, sampler->previous, pass, access, x, y);
+    uint32_t now = read_level (sampler, readers, pass->component, access, x, y);
+    uint32_t before = read_level (sampler, sampler->previous, pass->component, access, x, y);
     tallies[0] = now > before ? now - before : before - now;
   } else {
     tallies[0] = read_code (&readers[pass->component], access, x, y);

@@ -7,23 +7,12 @@
 #define ARRAY_ROW_PIXELS CUHIST_MAX_SIZE
 #define PLANE_ALIGNMENT 256
 
-/* Pixels x0 <= x < x1, y0 <= y < y1, all inside the frame. */
-typedef struct {
-  uint32_t x0, x1, y0, y1;
-} Box;
-
 typedef struct {
   Work *work;
   Span *spans;
   WorkOptions options;
   CuhistField field;
 } Builder;
-
-static uint32_t
-clip (int64_t position, uint64_t size)
-{
-  return (uint32_t) MIN ((uint64_t) MAX (position, 0), size);
-}
 
 /* Sets the span's fields, and returns the most samples that a table has in each row. */
 static uint32_t
@@ -167,25 +156,11 @@ cuhist_work_init (
     add_spans (&builder, 0, &(Box){ 0, (uint32_t) width, 0, height });
   } else {
     for (uint32_t i = 0; i < job->n_regions; i++) {
-      const CuhistRect *r = &job->regions[i];
-      add_spans (&builder, i,
-          &(Box){ clip (r->x, width), clip ((int64_t) r->x + r->width, width), clip (r->y, height),
-              clip ((int64_t) r->y + r->height, height) });
+      const Box box = cuhist_frame_clip (&job->frame, &job->regions[i]);
+      add_spans (&builder, i, &box);
     }
   }
   return true;
-}
-
-static Reader
-reader_of (const CuhistComponent *c, const CuhistPlane *planes)
-{
-  const CuhistPlane *plane = &planes[c->plane];
-  return (Reader){
-    .first_row =
-        (const uint8_t *) ((uintptr_t) plane->data + (c->mosaic ? c->y_phase * plane->stride : 0)),
-    .row_bytes = plane->stride << (c->mosaic ? c->log2_y : 0),
-    .layout = *c,
-  };
 }
 
 static Access
@@ -218,8 +193,8 @@ cuhist_work_sampler (
   };
   for (uint32_t i = 0; i < format->n_components; i++) {
     const CuhistComponent *c = &format->components[i];
-    sampler->current[i] = reader_of (c, planes);
-    sampler->previous[i] = reader_of (c, history->planes);
+    sampler->current[i] = cuhist_frame_reader (planes, c);
+    sampler->previous[i] = cuhist_frame_reader (history->planes, c);
     if (access_of (c, planes) != sampler->access ||
         access_of (c, history->planes) != sampler->access)
       sampler->access = ACCESS_ANY;

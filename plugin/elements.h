@@ -11,6 +11,7 @@
 GST_ELEMENT_REGISTER_DECLARE (cudahistogram);
 GST_ELEMENT_REGISTER_DECLARE (histogramalarm);
 GST_ELEMENT_REGISTER_DECLARE (histogramlog);
+GST_ELEMENT_REGISTER_DECLARE (histogramscope);
 
 /* Adds a sink and a source template with the same caps, which it takes. */
 void add_pad_templates (gpointer element_class, GstCaps *caps);

@@ -27,7 +27,8 @@ plugin_init (GstPlugin *plugin)
   GST_DEBUG_CATEGORY_INIT (histogram_debug, "cudahistogram", 0, "Video histograms");
   histogram_meta_register ();
   return GST_ELEMENT_REGISTER (cudahistogram, plugin) &&
-      GST_ELEMENT_REGISTER (histogramalarm, plugin) && GST_ELEMENT_REGISTER (histogramlog, plugin);
+      GST_ELEMENT_REGISTER (histogramalarm, plugin) &&
+      GST_ELEMENT_REGISTER (histogramlog, plugin) && GST_ELEMENT_REGISTER (histogramscope, plugin);
 }
 
 GST_PLUGIN_DEFINE (GST_VERSION_MAJOR, GST_VERSION_MINOR, cudahistogram,

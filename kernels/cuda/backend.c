@@ -5,10 +5,14 @@
 
 #include "backend.h"
 
+#include "arguments.h"
 #include "engine.h"
+#include "layers.h"
 #include "mailbox.h"
 #include "schedule.h"
 #include "scratch.h"
+
+#define MOST_WORDS_FOR_ONE_BLOCK 4096
 
 typedef struct {
   CuhistEngine base;
@@ -17,7 +21,8 @@ typedef struct {
   Scratch scratch;
   Mailbox mailbox;
   DeviceBuffer kept_planes;
-  Launch launch;
+  Sink sink;
+  DeviceLayers layers;
 } CudaEngine;
 
 static CuhistAlgorithm
@@ -72,7 +77,7 @@ prepare (CudaEngine *self, const Work *work, const CuhistDeviceCounts *output, C
   if (self->schedule.queued)
     sizes[AREA_QUEUE] = self->schedule.blocks * sizeof (Share);
   if (!output)
-    sizes[AREA_TALLIES] = MAX (sink_words (&sink, work), 1) * sizeof (uint32_t);
+    sizes[AREA_TALLIES] = (MAX (sink_words (&sink, work), 1) + 1) * sizeof (uint32_t);
   for (uint32_t i = 0; i < plan->n_channels; i++) {
     if (plan->channels[i].info.codes == 0)
       sizes[AREA_EDGES] = plan->n_edges * sizeof *plan->edges;
@@ -101,7 +106,7 @@ static bool
 open_sink (CudaEngine *self, const Work *work, const CuhistDeviceCounts *output, CUstream stream,
     CuhistError *error)
 {
-  Sink *sink = &self->launch.sink;
+  Sink *sink = &self->sink;
   *sink = sink_of (work, output);
   sink->count_of_tally = (const uint32_t *) self->scratch.addresses[AREA_BIN_MAP];
   const size_t words = sink_words (sink, work);
@@ -110,40 +115,40 @@ open_sink (CudaEngine *self, const Work *work, const CuhistDeviceCounts *output,
   if (!output || words == 0)
     return true;
 
-  sink->clear_words = sink->clear ? words : 0;
+  sink->clear_words = sink->clear ? (uint32_t) words : 0;
   bool no_launch_to_clear = sink->clear && work->n_spans == 0;
   return (output->accumulate ||
              DRIVER (error, fill, (uintptr_t) sink->counters, 0, words, stream)) &&
       (!no_launch_to_clear || DRIVER (error, fill, (uintptr_t) sink->clear, 0, words, stream));
 }
 
+/* With a @delivery, the launch makes it too if it can, and then sets *@delivered. */
 static bool
-count (CudaEngine *self, const Work *work, const CuhistPlane *planes, CUstream stream,
-    CuhistError *error)
+count (CudaEngine *self, const Work *work, const CuhistPlane *planes, const Delivery *delivery,
+    bool *delivered, CUstream stream, CuhistError *error)
 {
   const Schedule *schedule = &self->schedule;
-  Launch *launch = &self->launch;
+  KernelCall call = { (Kernel) (work->algorithm - CUHIST_ALGORITHM_SHARED_ATOMIC), schedule->blocks,
+    schedule->threads, schedule->shared_bytes };
   if (work->n_spans == 0)
     return true;
 
-  launch->queue = schedule->queued ? (const Share *) self->scratch.addresses[AREA_QUEUE] : NULL;
-  for (uint32_t i = 0; !schedule->queued && i < MAX_SHARES; i++) {
-    launch->first_blocks[i] = i < work->n_spans ? schedule->shares[i].first_block : UINT32_MAX;
-    if (i < work->n_spans)
-      launch->shares[i] = schedule->shares[i];
+  if (schedule->striped) {
+    StripeLaunch launch = { .sink = self->sink };
+    cuhist_describe_stripes (&launch, schedule, work, planes);
+    *delivered = delivery && delivery->n_words <= MOST_WORDS_FOR_ONE_BLOCK;
+    if (*delivered)
+      launch.delivery = *delivery;
+    call.kernel = KERNEL_STRIPES_8 + schedule->shares[0].packing;
+    call.argument = &launch;
+    return cuhist_gpu_launch (&self->gpu, call, stream, error);
   }
-  for (int i = 0; i < CUHIST_MAX_PLANES; i++) {
-    launch->planes[i] = planes[i].data;
-    launch->plane_sizes[i] = planes[i].size;
-  }
-  launch->step_x = work->step_x;
-  launch->step_y = work->step_y;
-  cuhist_work_sampler (work, planes, &self->base.history, &launch->sampler);
-  launch->sampler.edges = (const double *) self->scratch.addresses[AREA_EDGES];
-  memcpy (launch->passes, work->passes->passes, work->passes->n_passes * sizeof (Pass));
 
-  KernelCall call = { (Kernel) (work->algorithm - CUHIST_ALGORITHM_SHARED_ATOMIC), schedule->blocks,
-    schedule->threads, schedule->shared_bytes, launch };
+  Launch launch = { .sink = self->sink };
+  cuhist_describe_shares (&launch, schedule, work, planes, &self->base.history);
+  launch.queue = schedule->queued ? (const Share *) self->scratch.addresses[AREA_QUEUE] : NULL;
+  launch.sampler.edges = (const double *) self->scratch.addresses[AREA_EDGES];
+  call.argument = &launch;
   return cuhist_gpu_launch (&self->gpu, call, stream, error);
 }
 
@@ -173,13 +178,20 @@ enqueue (CudaEngine *self, const CuhistJob *job, const Work *work, const CuhistD
   if (!cuhist_scratch_open (&self->scratch, job, self->schedule.shares, error))
     return false;
   locate_frame (work, self->scratch.addresses[AREA_FRAME], planes);
-  return (work->frame.on_device ||
-             copy_planes (planes, work->frame.planes, false, stream, error)) &&
-      open_sink (self, work, output, stream, error) && count (self, work, planes, stream, error) &&
+  if (!(work->frame.on_device || copy_planes (planes, work->frame.planes, false, stream, error)) ||
+      !open_sink (self, work, output, stream, error) ||
+      !(output ||
+          cuhist_mailbox_expect (
+              &self->mailbox, &self->sink, self->base.pending_tallies, stream, error)))
+    return false;
+
+  /* Delivery tells the caller that the frame is free, so it must come after any keeping. */
+  const bool may_deliver = !output && !work->plan->planes_to_keep;
+  bool delivered = false;
+  return count (self, work, planes, may_deliver ? &self->mailbox.delivery : NULL, &delivered,
+             stream, error) &&
       keep_frame (self, work, planes, stream, error) &&
-      (output ||
-          cuhist_mailbox_request (&self->mailbox, &self->gpu, &self->launch.sink,
-              self->base.pending_tallies, stream, error));
+      (output || delivered || cuhist_mailbox_fetch (&self->mailbox, &self->gpu, error));
 }
 
 static bool
@@ -221,6 +233,18 @@ cuda_scratch_size (CuhistEngine *engine, const CuhistJob *job, const Work *work,
   return true;
 }
 
+static bool
+cuda_paint (
+    CuhistEngine *engine, const CuhistPainting *painting, Painter *painter, CuhistError *error)
+{
+  CudaEngine *self = (CudaEngine *) engine;
+  if (!cuhist_gpu_enter (&self->gpu, error))
+    return false;
+  bool painted = cuhist_layers_paint (&self->layers, &self->gpu, painting, painter, error);
+  cuhist_gpu_leave ();
+  return painted;
+}
+
 static void
 cuda_destroy (CuhistEngine *engine)
 {
@@ -231,6 +255,7 @@ cuda_destroy (CuhistEngine *engine)
   cuhist_scratch_release (&self->scratch);
   cuhist_device_release (&self->kept_planes);
   cuhist_mailbox_release (&self->mailbox);
+  cuhist_layers_release (&self->layers);
   if (entered)
     cuhist_gpu_leave ();
   cuhist_gpu_close (&self->gpu);
@@ -241,7 +266,7 @@ CuhistEngine *
 cuhist_cuda_engine_new (const CuhistEngineParams *params, CuhistError *error)
 {
   static const Backend backend = { cuda_choose_algorithm, cuda_submit, cuda_wait, cuda_scratch_size,
-    cuda_destroy };
+    cuda_paint, cuda_destroy };
   CudaEngine *self = cuhist_allocate (sizeof *self, error);
   if (!self)
     return NULL;

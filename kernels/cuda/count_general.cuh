@@ -11,52 +11,36 @@ namespace cuhist
 
 constexpr uint32_t NO_SAMPLE = UINT32_MAX;
 
-/* A thread's place in the tile. The block's threads move through it side by side. */
-struct Walk {
-  uint32_t row, column, rows_on, columns_on;
-
-  __device__ __forceinline__ explicit Walk (const Tile &tile)
-      : row (threadIdx.x / tile.span.columns), column (threadIdx.x % tile.span.columns),
-        rows_on (blockDim.x / tile.span.columns), columns_on (blockDim.x % tile.span.columns)
-  {
-  }
-
-  /* Finds the tallies here, relative to the window, and moves on. */
-  __device__ __forceinline__ void step (const Launch &launch, const Tile &tile, PassKind kind,
-      Access access, uint32_t (&tallies)[MAX_TABLES])
-  {
-    /* Threads past the end read the last row again: with no branch, the loads overlap. */
-    const uint32_t y = tile.span.y + (tile.first_row + min (row, tile.rows - 1)) * launch.step_y;
-    find_tallies (&launch.sampler, &launch.passes[tile.span.pass], kind, access,
-        tile.span.x + column * launch.step_x, y, tallies);
-#pragma unroll
-    for (uint32_t &tally : tallies)
-      tally = row < tile.rows ? tally - tile.window_start : NO_SAMPLE;
-    column += columns_on;
-    row += rows_on + (column >= tile.span.columns);
-    column -= column >= tile.span.columns ? tile.span.columns : 0;
-  }
-};
-
-/* Walks the tile in rounds of Items samples a thread, Unroll of them at once. For each round and
- * table, every thread calls count (table, tallies, start). */
+/* Walks the tile in rounds. In each, a thread takes Items neighbouring samples of one row, Unroll
+ * of them at once; then for each table, every thread calls count (table, tallies, start). */
 template <int Items, int Unroll, typename Count>
 __device__ __forceinline__ void
 walk_samples (const Launch &launch, const Tile &tile, PassKind kind, Access access, Count count)
 {
-  const Pass &pass = launch.passes[tile.span.pass];
   constexpr int tables_at_once = Unroll == Items ? MAX_TABLES : 1;
-  Walk walk (tile);
-  for (uint32_t done = 0; done < tile.span.columns * tile.rows; done += Items * blockDim.x) {
+  const Pass &pass = launch.passes[tile.span.pass];
+  const uint32_t columns = tile.span.columns, groups = (columns + Items - 1) / Items;
+  const uint32_t rows_on = blockDim.x / groups, groups_on = blockDim.x % groups;
+  uint32_t row = threadIdx.x / groups, group = threadIdx.x % groups;
+
+  for (uint32_t done = 0; done < groups * tile.rows; done += blockDim.x) {
+    /* Places outside the tile read the nearest sample inside: with no branch, the loads overlap. */
+    const uint32_t y = tile.span.y + (tile.first_row + min (row, tile.rows - 1)) * launch.step_y;
+    const uint32_t inside = row < tile.rows ? columns - group * Items : 0;
     uint32_t tallies[MAX_TABLES][Items];
 #pragma unroll Unroll
-    for (int item = 0; item < Items; item++) {
+    for (uint32_t item = 0; item < Items; item++) {
+      const uint32_t x = tile.span.x + min (group * Items + item, columns - 1) * launch.step_x;
       uint32_t found[MAX_TABLES] = {};
-      walk.step (launch, tile, kind, access, found);
+      find_tallies (&launch.sampler, &pass, kind, access, x, y, found);
 #pragma unroll
       for (int i = 0; i < MAX_TABLES; i++)
-        tallies[i][item] = found[i];
+        tallies[i][item] = item < inside ? found[i] - tile.window_start : NO_SAMPLE;
     }
+    group += groups_on;
+    row += rows_on + (group >= groups);
+    group -= group >= groups ? groups : 0;
+
 #pragma unroll tables_at_once
     for (uint32_t i = 0; i < MAX_TABLES; i++) {
       if (i < tables_of_kind (kind) && pass.tables[i].size)

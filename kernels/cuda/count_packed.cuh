@@ -4,14 +4,13 @@
 
 #pragma once
 
+#include "fields.cuh"
 #include "tile.cuh"
 
 namespace cuhist
 {
 
-#ifndef LOADS_IN_FLIGHT
-#define LOADS_IN_FLIGHT 4
-#endif
+constexpr int LOADS_IN_FLIGHT = 3;
 
 enum class Fit {
   Whole,    /* every vector lies inside the span, and the tables fit shared memory */
@@ -35,7 +34,7 @@ load_at_plane_edge (const uint8_t *at, const uint8_t *plane, uint64_t size)
 template <Packing Packed, int Period, Fit How>
 class PackedCounter
 {
-  static constexpr int FIELDS = Packed == PACKING_8 ? 16 : Packed == PACKING_16 ? 8 : 12;
+  static constexpr int FIELDS = Fields<Packed>::COUNT;
 
   struct Vector {
     uint4 bits;
@@ -47,7 +46,7 @@ class PackedCounter
   const uint8_t *first_row;
   uint32_t tables[Period]; /* shared address of this lane's first counter */
   bool counted[Period];
-  uint32_t counter_bytes, byte_order, shift, mask;
+  uint32_t counter_bytes, byte_order, shift, depth;
 
   __device__ __forceinline__ Vector load (uint32_t index) const
   {
@@ -64,7 +63,7 @@ class PackedCounter
     const uint8_t *at = start + byte, *plane = launch.planes[tile.plane];
     const uint64_t size = launch.plane_sizes[tile.plane];
     if (How == Fit::Whole || (at >= plane && at + VECTOR_BYTES <= plane + size))
-      vector.bits = __ldg ((const uint4 *) at);
+      vector.bits = load_once (at);
     else
       vector.bits = load_at_plane_edge (at, plane, size);
     return vector;
@@ -84,35 +83,21 @@ class PackedCounter
     return inside;
   }
 
-  /* Dot products pick a byte or a half out of a word, scale it and add the table in one step. */
   __device__ __forceinline__ void count_field (
-      const uint32_t (&words)[4], int field, uint32_t table, bool inside) const
+      const Fields<Packed> &fields, int field, uint32_t table, bool inside) const
   {
-    uint32_t address;
-    if (Packed == PACKING_8) {
-      address = __dp4a (words[field / 4], counter_bytes << field % 4 * 8, table);
-    } else if (Packed == PACKING_3X10) {
-      address = table + (words[field / 3] >> field % 3 * 10 & 1023) * counter_bytes;
-    } else if (How == Fit::Windowed) {
-      uint32_t bin = (words[field / 2] >> field % 2 * 16 & 0xffff) - tile.window_start;
-      inside &= bin < tile.window_size;
-      address = table + bin * counter_bytes;
-    } else {
-      address = __dp2a_lo (words[field / 2], counter_bytes << field % 2 * 8, table);
+    if (How == Fit::Windowed) {
+      const uint32_t bin = fields.code (field) - tile.window_start;
+      if (inside && bin < tile.window_size)
+        increment_shared (table + bin * counter_bytes);
+    } else if (inside) {
+      increment_shared (fields.counter (field, table, counter_bytes));
     }
-    if (inside)
-      atomicAdd ((uint32_t *) __cvta_shared_to_generic (address), 1);
   }
 
   __device__ __forceinline__ void count (const Vector &vector) const
   {
-    uint32_t words[4] = { vector.bits.x, vector.bits.y, vector.bits.z, vector.bits.w };
-    if (Packed == PACKING_16) {
-#pragma unroll
-      for (uint32_t &word : words)
-        word = __byte_perm (word, 0, byte_order) >> shift & mask;
-    }
-
+    const Fields<Packed> fields (vector.bits, byte_order, shift, depth);
     constexpr bool always_in_phase = How == Fit::Whole && FIELDS % Period == 0;
     const uint32_t phase = always_in_phase ? 0 : (uint32_t) (vector.first_field + 48) % Period;
     const uint32_t inside = How == Fit::Whole ? ~0u : fields_inside (vector.first_field, phase);
@@ -126,7 +111,7 @@ class PackedCounter
         continue;
 #pragma unroll
       for (int field = first; field < FIELDS; field += Period)
-        count_field (words, field, table, inside >> field & 1);
+        count_field (fields, field, table, inside >> field & 1);
     }
   }
 
@@ -135,9 +120,9 @@ class PackedCounter
     const Pass &pass = launch.passes[tile.span.pass];
     const CuhistComponent &layout = launch.sampler.current[pass.component].layout;
     counter_bytes = sizeof (uint32_t) << tile.log2_copies;
-    byte_order = layout.big_endian ? 0x2301 : 0x3210;
+    byte_order = layout.big_endian ? SWAPPED_HALVES : NATIVE_HALVES;
     shift = layout.shift[0];
-    mask = ((1u << layout.depth) - 1) * 0x10001;
+    depth = layout.depth;
 #pragma unroll
     for (int place = 0; place < Period; place++) {
       counted[place] = pass.table_at[place] != NO_TABLE;
@@ -187,9 +172,11 @@ template <Packing Packed, int Period>
 __device__ __forceinline__ void
 count_period (const Launch &launch, const Tile &tile)
 {
-  if (Packed == PACKING_16 && tile.windows > 1)
-    PackedCounter<Packed, Period, Fit::Windowed> (launch, tile).run ();
-  else if (tile.ragged)
+  if constexpr (Packed == PACKING_16) {
+    if (tile.windows > 1)
+      return PackedCounter<Packed, Period, Fit::Windowed> (launch, tile).run ();
+  }
+  if (tile.ragged)
     PackedCounter<Packed, Period, Fit::Ragged> (launch, tile).run ();
   else
     PackedCounter<Packed, Period, Fit::Whole> (launch, tile).run ();

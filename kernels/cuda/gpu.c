@@ -10,7 +10,8 @@
 extern const unsigned long long cuhist_fatbin[];
 
 static const char *const kernel_names[N_KERNELS] = { "count_shared_atomic", "count_global_atomic",
-  "count_sort", "deliver" };
+  "count_sort", "count_shared_atomic_8", "count_shared_atomic_16", "count_shared_atomic_3x10",
+  "deliver", "paint" };
 
 static void
 print_debug (void *debug_data, const char *line)
@@ -58,12 +59,14 @@ load_kernels (Gpu *gpu, CuhistError *error)
     if (!DRIVER (error, module_get_function, &gpu->functions[i], gpu->module, kernel_names[i]))
       return false;
   }
-  const CUfunction_attribute limit = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
-  const int bytes = (int) gpu->tuning.block_shared_bytes;
-  return DRIVER (
-             error, function_set_attribute, gpu->functions[KERNEL_SHARED_ATOMIC], limit, bytes) &&
-      DRIVER (error, function_set_attribute, gpu->functions[KERNEL_SORT], limit,
-          bytes - SORT_STORAGE_BYTES);
+  for (int i = 0; i < KERNEL_DELIVER; i++) {
+    const uint32_t bytes =
+        gpu->tuning.block_shared_bytes - (i == KERNEL_SORT ? SORT_STORAGE_BYTES : 0);
+    if (!DRIVER (error, function_set_attribute, gpu->functions[i],
+            CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int) bytes))
+      return false;
+  }
+  return true;
 }
 
 bool

@@ -5,8 +5,13 @@
 
 #include "count_general.cuh"
 #include "count_packed.cuh"
+#include "count_stripes.cuh"
+#include "paint.h"
 
 using namespace cuhist;
+
+/* Few enough for two blocks on a multiprocessor. */
+constexpr int STRIPE_REGISTERS = 32;
 
 extern "C" __global__ void
 __launch_bounds__ (MAX_BLOCK_THREADS, 1) count_shared_atomic (const __grid_constant__ Launch launch)
@@ -21,6 +26,25 @@ __launch_bounds__ (MAX_BLOCK_THREADS, 1) count_shared_atomic (const __grid_const
     });
   }
   flush_tile (launch, tile);
+}
+
+extern "C" __global__ void
+__maxnreg__ (STRIPE_REGISTERS) count_shared_atomic_8 (const __grid_constant__ StripeLaunch launch)
+{
+  count_stripe<PACKING_8> (launch);
+}
+
+extern "C" __global__ void
+__maxnreg__ (STRIPE_REGISTERS) count_shared_atomic_16 (const __grid_constant__ StripeLaunch launch)
+{
+  count_stripe<PACKING_16> (launch);
+}
+
+extern "C" __global__ void
+__maxnreg__ (STRIPE_REGISTERS)
+    count_shared_atomic_3x10 (const __grid_constant__ StripeLaunch launch)
+{
+  count_stripe<PACKING_3X10> (launch);
 }
 
 extern "C" __global__ void
@@ -53,9 +77,13 @@ __launch_bounds__ (SORT_THREADS) count_sort (const __grid_constant__ Launch laun
 extern "C" __global__ void
 deliver (const Delivery delivery)
 {
-  /* The exchange is done by the time that the host sees the word, so the next job may start then.
-   */
-  for (uint64_t i = blockIdx.x * blockDim.x + threadIdx.x; i < delivery.n_words;
-       i += gridDim.x * blockDim.x)
-    delivery.mailbox[i] = (uint64_t) delivery.ticket << 32 | atomicExch (&delivery.words[i], 0);
+  deliver_words (delivery, blockIdx.x * blockDim.x + threadIdx.x, gridDim.x * blockDim.x);
+}
+
+extern "C" __global__ void
+paint (const __grid_constant__ Painter painter)
+{
+  const uint32_t cell = blockIdx.x * blockDim.x + threadIdx.x;
+  if (cell < painter.columns * painter.rows)
+    paint_cell (&painter, cell % painter.columns, cell / painter.columns);
 }

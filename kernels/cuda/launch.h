@@ -42,7 +42,7 @@ typedef struct {
   void *counters;
   const uint32_t *count_of_tally; /* NULL where no channel needs it */
   uint32_t *clear;
-  uint64_t clear_words;
+  uint32_t clear_words;
   uint32_t region_size;
   bool binned; /* counts, not tallies */
   bool wide;   /* 64-bit */
@@ -65,8 +65,41 @@ typedef struct {
 /* Moves tallies to mapped host memory and leaves zeros behind. Each 32-bit word travels in one
  * 64-bit store with the job's ticket, so the host can see that it has arrived without a sync. */
 typedef struct {
-  uint32_t *words;
+  uint32_t *words; /* followed by a count of finished blocks, which is 0 between launches */
   uint64_t *mailbox;
-  uint64_t n_words;
+  uint32_t n_words;
   uint32_t ticket;
 } Delivery;
+
+#define MAX_STRIPES 4
+#define STRIPE_THREADS 1024
+#define NOT_COUNTED UINT32_MAX
+/* Byte permutations for a pair of 16-bit words. */
+#define NATIVE_HALVES 0x3210
+#define SWAPPED_HALVES 0x2301
+
+/* The commonest work: a packed span of whole vectors with a period of 4, whose tables fit shared
+ * memory. A frame takes so few microseconds that each instruction before the first load shows, so
+ * the host works out all that it can. Block b of n takes rows b, b + n, and so on. */
+typedef struct {
+  const uint8_t *first_vector;
+  uint32_t first_block;
+  uint32_t row_step;
+  uint32_t row_gap; /* from the end of a block's row to its next one */
+  uint32_t row_vectors, row_vectors_reciprocal;
+  uint32_t block_rows, taller_blocks;
+
+  uint32_t table_bytes[MAX_PERIOD]; /* where each place's table starts, or NOT_COUNTED */
+  uint32_t bins;                    /* of all tables */
+  uint32_t log2_copies, depth;
+  uint32_t shift, byte_order;
+  uint32_t region;
+  Table tables[MAX_TABLES];
+} Stripe;
+
+typedef struct {
+  uint32_t first_blocks[MAX_STRIPES];
+  Stripe stripes[MAX_STRIPES];
+  Sink sink;
+  Delivery delivery; /* the last block to finish makes it, if it has any words */
+} StripeLaunch;

@@ -24,8 +24,8 @@ reserve (Mailbox *mailbox, size_t n_words, CuhistError *error)
 }
 
 bool
-cuhist_mailbox_request (Mailbox *mailbox, const Gpu *gpu, const Sink *sink, size_t n_tallies,
-    CUstream stream, CuhistError *error)
+cuhist_mailbox_expect (
+    Mailbox *mailbox, const Sink *sink, size_t n_tallies, CUstream stream, CuhistError *error)
 {
   Delivery *delivery = &mailbox->delivery;
   const size_t n_words = MAX (n_tallies * (sink->wide ? 2 : 1), 1);
@@ -36,15 +36,23 @@ cuhist_mailbox_request (Mailbox *mailbox, const Gpu *gpu, const Sink *sink, size
     delivery->ticket = 1;
   }
   delivery->words = sink->counters;
-  delivery->n_words = n_words;
+  delivery->n_words = (uint32_t) n_words;
   mailbox->n_tallies = n_tallies;
   mailbox->wide = sink->wide;
   mailbox->stream = stream;
 
-  uint32_t blocks =
-      (uint32_t) MIN (divide_up (n_words, DELIVERY_THREADS), 4ull * gpu->tuning.multiprocessors);
-  return cuhist_gpu_launch (
-      gpu, (KernelCall){ KERNEL_DELIVER, blocks, DELIVERY_THREADS, 0, delivery }, stream, error);
+  return true;
+}
+
+bool
+cuhist_mailbox_fetch (const Mailbox *mailbox, const Gpu *gpu, CuhistError *error)
+{
+  const Delivery *delivery = &mailbox->delivery;
+  uint32_t blocks = (uint32_t) MIN (
+      divide_up (delivery->n_words, DELIVERY_THREADS), 4ull * gpu->tuning.multiprocessors);
+  return cuhist_gpu_launch (gpu,
+      (KernelCall){ KERNEL_DELIVER, blocks, DELIVERY_THREADS, 0, delivery }, mailbox->stream,
+      error);
 }
 
 static int64_t
@@ -55,15 +63,24 @@ nanoseconds (void)
   return now.tv_sec * INT64_C (1000000000) + now.tv_nsec;
 }
 
+/* Copies the words as they arrive, if there is a place @to. False once it has spun long enough. */
 static bool
-arrives_soon (const Delivery *delivery)
+receive (const Delivery *delivery, uint64_t *to)
 {
-  const int64_t deadline = nanoseconds () + SPIN_NANOSECONDS;
-  for (uint64_t i = 0; i < delivery->n_words; i++) {
-    while (__atomic_load_n (&delivery->mailbox[i], __ATOMIC_ACQUIRE) >> 32 != delivery->ticket) {
-      if (nanoseconds () > deadline)
+  const uint64_t *mailbox = delivery->mailbox, ticket = delivery->ticket;
+  int64_t patience = SPIN_NANOSECONDS;
+  for (uint32_t i = 0, n = delivery->n_words; i < n; i++) {
+    uint64_t word = __atomic_load_n (&mailbox[i], __ATOMIC_ACQUIRE);
+    for (int64_t then = 0; word >> 32 != ticket;
+         word = __atomic_load_n (&mailbox[i], __ATOMIC_ACQUIRE)) {
+      const int64_t now = nanoseconds ();
+      patience -= then ? now - then : 0;
+      then = now;
+      if (patience < 0)
         return false;
     }
+    if (to)
+      to[i] = (uint32_t) word;
   }
   return true;
 }
@@ -72,7 +89,9 @@ bool
 cuhist_mailbox_collect (
     const Mailbox *mailbox, const Gpu *gpu, uint64_t *tallies, bool accumulate, CuhistError *error)
 {
-  if (!arrives_soon (&mailbox->delivery)) {
+  const bool in_one_pass = !accumulate && !mailbox->wide && mailbox->n_tallies > 0;
+  const bool arrived = receive (&mailbox->delivery, in_one_pass ? tallies : NULL);
+  if (!arrived) {
     if (!cuhist_gpu_enter (gpu, error))
       return false;
     bool finished = cuhist_gpu_finish (gpu, mailbox->stream, error);
@@ -82,7 +101,7 @@ cuhist_mailbox_collect (
   }
 
   const uint64_t *words = mailbox->delivery.mailbox;
-  for (size_t i = 0; i < mailbox->n_tallies; i++) {
+  for (size_t i = 0, n = arrived && in_one_pass ? 0 : mailbox->n_tallies; i < n; i++) {
     uint64_t tally =
         mailbox->wide ? (uint32_t) words[2 * i] | words[2 * i + 1] << 32 : (uint32_t) words[i];
     tallies[i] = tally + (accumulate ? tallies[i] : 0);

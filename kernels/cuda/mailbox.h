@@ -15,9 +15,11 @@ typedef struct {
   CUstream stream;
 } Mailbox;
 
-/* Queues the delivery of @sink's @n_tallies. The context must be entered. */
-bool cuhist_mailbox_request (Mailbox *mailbox, const Gpu *gpu, const Sink *sink, size_t n_tallies,
-    CUstream stream, CuhistError *error);
+/* Sets up the Delivery of @sink's @n_tallies. These two need the context entered. */
+bool cuhist_mailbox_expect (
+    Mailbox *mailbox, const Sink *sink, size_t n_tallies, CUstream stream, CuhistError *error);
+/* Queues a launch that makes it, where the counting launch has not. */
+bool cuhist_mailbox_fetch (const Mailbox *mailbox, const Gpu *gpu, CuhistError *error);
 bool cuhist_mailbox_collect (
     const Mailbox *mailbox, const Gpu *gpu, uint64_t *tallies, bool accumulate, CuhistError *error);
 /* The context must be entered. */

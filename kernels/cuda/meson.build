@@ -40,4 +40,4 @@ engine_sources += custom_target(input: fatbin, output: 'fatbin.c', capture: true
   command: [bin2c, '--const', '--type', 'longlong', '--name', 'cuhist_fatbin', '@INPUT@'])
 
 engine_deps += cuda_headers_dep
-engine_sources += files('backend.c', 'driver.c', 'gpu.c', 'mailbox.c', 'schedule.c', 'scratch.c', 'tuning.c')
+engine_sources += files('arguments.c', 'backend.c', 'driver.c', 'gpu.c', 'layers.c', 'mailbox.c', 'schedule.c', 'scratch.c', 'tuning.c')

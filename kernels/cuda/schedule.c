@@ -124,6 +124,19 @@ draft_span (Draft *draft, const Span *span, const Work *work, const CuhistPlane 
   draft->chunks = (uint32_t) divide_up (span->rows, most_rows);
 }
 
+static bool
+can_stripe (const Draft *drafts, uint32_t n, const CuhistPlane *planes)
+{
+  bool can = n > 0 && n <= MAX_STRIPES;
+  for (uint32_t i = 0; can && i < n; i++) {
+    const Share *share = &drafts[i].share;
+    can = share->kind == PASS_PACKED && share->packing == drafts[0].share.packing &&
+        share->period == 4 && !share->ragged && share->windows == 1 &&
+        planes[share->plane].size <= UINT32_MAX;
+  }
+  return can;
+}
+
 static uint64_t
 block_cost (const Draft *draft)
 {
@@ -167,7 +180,7 @@ finish_share (Draft *draft, const Pass *pass, uint32_t copy_bytes)
 
   /* Each copy must be cleared and summed, which a small tile does not repay. */
   const uint32_t bytes = (uint32_t) sizeof (uint32_t) * pass->n_tables * share->window_size;
-  const uint64_t budget = MIN (copy_bytes, 4 * block_cost (draft));
+  const uint64_t budget = MIN (copy_bytes, 2 * block_cost (draft));
   while (share->log2_copies < MAX_LOG2_COPIES &&
       (uint64_t) bytes << (share->log2_copies + 1) <= budget)
     share->log2_copies++;
@@ -221,6 +234,9 @@ cuhist_schedule (Schedule *schedule, const Tuning *tuning, const Work *work,
   Draft *drafts = schedule->draft.data;
   for (uint32_t i = 0; i < n; i++)
     draft_span (&drafts[i], &work->spans[i], work, planes, shared_limit);
+  schedule->striped = can_stripe (drafts, n, planes);
+  if (schedule->striped)
+    shape = tuning->stripes;
   cut_into_chunks (drafts, n, tuning->multiprocessors * shape.blocks_per_multiprocessor,
       (uint64_t) shape.threads * VECTOR_BYTES);
 

@@ -12,6 +12,7 @@ typedef struct {
   uint32_t blocks, threads, shared_bytes;
   const Share *shares; /* one for each span, or if @queued one for each block */
   bool queued;
+  bool striped; /* every share can be a Stripe, of one packing */
   HostBuffer draft, storage;
 } Schedule;
 

@@ -5,12 +5,10 @@
 #pragma once
 
 #include "block_histogram.cuh"
-#include "launch.h"
+#include "sink.cuh"
 
 namespace cuhist
 {
-
-extern __shared__ __align__ (16) uint32_t shared_counters[];
 
 struct Tile : Share {
   uint32_t first_row, rows; /* of the span's */
@@ -47,19 +45,6 @@ struct Tile : Share {
 };
 
 __device__ __forceinline__ void
-add_to_sink (const Sink &sink, uint32_t region, const Table &table, uint32_t tally, uint32_t count)
-{
-  uint32_t index = table.tally_offset + tally;
-  if (sink.binned)
-    index = table.one_bin_per_tally ? table.count_offset + tally : sink.count_of_tally[index];
-  index += region * sink.region_size;
-  if (sink.wide)
-    atomicAdd ((unsigned long long *) sink.counters + index, count);
-  else
-    atomicAdd ((uint32_t *) sink.counters + index, count);
-}
-
-__device__ __forceinline__ void
 flush_tile (const Launch &launch, const Tile &tile)
 {
   const Pass &pass = launch.passes[tile.span.pass];
@@ -80,15 +65,6 @@ flush_tile (const Launch &launch, const Tile &tile)
     }
     first = (first - bins) & (blockDim.x - 1);
   }
-}
-
-__device__ __forceinline__ void
-clear_for_next_launch (const Sink &sink)
-{
-#pragma unroll 1
-  for (uint64_t i = blockIdx.x * (uint64_t) blockDim.x + threadIdx.x; i < sink.clear_words;
-       i += (uint64_t) gridDim.x * blockDim.x)
-    sink.clear[i] = 0;
 }
 
 } // namespace cuhist

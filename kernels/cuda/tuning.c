@@ -3,18 +3,20 @@
 #include "tuning.h"
 
 #include "common.h"
+#include "launch.h"
 
 #define KIB 1024
 
 /* Within what every supported GPU has. */
-static const Tuning safe_default = { { 512, 2, 32 * KIB }, { 256, 4, 16 * KIB }, 8, 1 };
+static const Tuning safe_default = { { STRIPE_THREADS, 1, 48 * KIB }, { 512, 2, 32 * KIB },
+  { 256, 4, 16 * KIB }, 8, 1 };
 
 /* A row belongs here once it has been measured. */
 static const struct {
   uint32_t architecture;
   Tuning tuning;
 } measured[] = {
-  { 90, { { 1024, 1, 96 * KIB }, { 256, 4, 32 * KIB }, 16, 1 } },
+  { 90, { { STRIPE_THREADS, 2, 96 * KIB }, { 1024, 1, 96 * KIB }, { 256, 4, 32 * KIB }, 16, 1 } },
 };
 
 Tuning
@@ -27,6 +29,7 @@ cuhist_tuning (uint32_t architecture, uint32_t multiprocessors, uint32_t block_s
   }
   tuning.multiprocessors = multiprocessors;
   tuning.block_shared_bytes = block_shared_bytes;
+  tuning.stripes.copy_bytes = MIN (tuning.stripes.copy_bytes, block_shared_bytes);
   tuning.shares.copy_bytes = MIN (tuning.shares.copy_bytes, block_shared_bytes);
   tuning.queue.copy_bytes = MIN (tuning.queue.copy_bytes, block_shared_bytes);
   return tuning;

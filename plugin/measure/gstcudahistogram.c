@@ -227,10 +227,9 @@ gst_cuda_histogram_generate_output (GstBaseTransform *transform, GstBuffer **out
   const CuhistField wanted = self->setup->job.field;
   const gboolean is_other_field = geometry.field != CUHIST_FIELD_BOTH &&
       wanted != CUHIST_FIELD_BOTH && geometry.field != wanted;
-  const gboolean is_empty_gap =
-      GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size (buffer) == 0;
 
-  if (!is_other_field && !is_empty_gap && self->n_candidates++ % self->setup->frame_step == 0) {
+  if (!is_other_field && !is_empty_gap (buffer) &&
+      self->n_candidates++ % self->setup->frame_step == 0) {
     g_autoptr (GstHistogramResult) result = measure (self, buffer, &geometry, header);
     if (!result)
       return GST_FLOW_ERROR;
@@ -305,7 +304,7 @@ gst_cuda_histogram_class_init (GstCudaHistogramClass *klass)
 {
   GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
   setup_install_properties (G_OBJECT_CLASS (klass), G_STRUCT_OFFSET (GstHistogramFilter, settings));
-  add_pad_templates (klass, cuda_prepend_caps (readable_caps ()));
+  add_pad_templates (klass, cuda_prepend_caps (supported_caps (FALSE)));
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "CUDA video histogram",
       "Filter/Analyzer/Video",
       "Counts exact histograms and statistics of each frame, on the GPU or the CPU",

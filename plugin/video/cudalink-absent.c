@@ -52,12 +52,6 @@ cuda_link_stream (const CudaLink *link, GstBuffer *buffer)
   return NULL;
 }
 
-gboolean
-cuda_link_finish (const CudaLink *link, gpointer stream)
-{
-  return FALSE;
-}
-
 GstBufferPool *
 cuda_link_pinned_pool (CudaLink *link)
 {

@@ -3,6 +3,8 @@
 #include "cudalink.h"
 
 #include <dlfcn.h>
+#include <gst/cuda/gstcudaloader.h>
+#include <gst/cuda/gstcudamemory.h>
 #include <gst/cuda/gstcudautils.h>
 
 #include "pinnedpool.h"
@@ -144,16 +146,6 @@ cuda_link_stream (const CudaLink *link, GstBuffer *buffer)
     return link->own_stream;
   gpointer stream = memory_get_stream (gst_buffer_peek_memory (buffer, 0));
   return stream ? stream_get_handle (stream) : NULL;
-}
-
-gboolean
-cuda_link_finish (const CudaLink *link, gpointer stream)
-{
-  if (!gst_cuda_context_push (link->bound))
-    return FALSE;
-  gboolean finished = CuStreamSynchronize (stream) == CUDA_SUCCESS;
-  gst_cuda_context_pop (NULL);
-  return finished;
 }
 
 GstBufferPool *

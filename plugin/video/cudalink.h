@@ -30,8 +30,6 @@ gboolean cuda_link_bind (CudaLink *link, gpointer context, GError **error);
 gpointer cuda_link_handle (const CudaLink *link);
 /* The CUstream on which to use @buffer's device memory, or with NULL host memory. */
 gpointer cuda_link_stream (const CudaLink *link, GstBuffer *buffer);
-/* Waits for the work on @stream, in the bound context. */
-gboolean cuda_link_finish (const CudaLink *link, gpointer stream);
 /* A pool of page-locked memory, which uploads several times faster; NULL with no context. */
 GstBufferPool *cuda_link_pinned_pool (CudaLink *link);
 

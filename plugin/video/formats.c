@@ -300,7 +300,7 @@ pixel_layout_for_bayer (const char *name, PixelLayout *layout)
 }
 
 GstCaps *
-readable_caps (void)
+supported_caps (gboolean to_paint)
 {
   guint n_formats;
   const GstVideoFormat *formats = gst_video_formats_raw (&n_formats);
@@ -308,7 +308,8 @@ readable_caps (void)
   g_autoptr (GString) bayer = g_string_new (NULL);
   PixelLayout layout;
   for (guint i = 0; i < n_formats; i++) {
-    if (pixel_layout_for_video (gst_video_format_get_info (formats[i]), &layout))
+    if (pixel_layout_for_video (gst_video_format_get_info (formats[i]), &layout) &&
+        !(to_paint && layout.unpacked))
       g_string_append_printf (video, ",%s", gst_video_format_to_string (formats[i]));
   }
   for (gsize k = 0; k < G_N_ELEMENTS (bayer_depths); k++) {
@@ -319,5 +320,8 @@ readable_caps (void)
       g_strdup_printf ("video/x-raw,format={%s}; video/x-raw(format:Interlaced),format={%s}; "
                        "video/x-bayer,format={%s}",
           video->str + 1, video->str + 1, bayer->str + 1);
-  return gst_caps_from_string (text);
+  GstCaps *caps = gst_caps_from_string (text);
+  if (to_paint)
+    gst_caps_remove_structure (caps, 2);
+  return caps;
 }

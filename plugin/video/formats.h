@@ -19,5 +19,5 @@ typedef struct {
 gboolean pixel_layout_for_video (const GstVideoFormatInfo *info, PixelLayout *layout);
 gboolean pixel_layout_for_bayer (const char *name, PixelLayout *layout);
 
-/* All that can be read from system memory. */
-GstCaps *readable_caps (void);
+/* All that can be read from system memory, or with @to_paint all that can also be drawn on. */
+GstCaps *supported_caps (gboolean to_paint);

@@ -130,13 +130,15 @@ unpack (CuhistFrame *frame, const Video *video, GByteArray *spare, GError **erro
           frame->planes[i].size, strides[i]);
   }
 
-  /* Some unpackers write a whole tile's width. */
+  /* MediaTek's tiles are unpacked only whole, and other unpackers write whole tiles unasked. */
+  const gsize width =
+      g_str_has_prefix (format->name, "MT2110") ? GST_ROUND_UP_16 (frame->width) : frame->width;
   const gsize stride =
       GST_ROUND_UP_64 (frame->width) * 4 * video->layout.format.components[0].word_bytes;
   g_byte_array_set_size (spare, (guint) (stride * frame->height));
   for (guint y = 0; y < frame->height; y++)
     format->unpack_func (format, GST_VIDEO_PACK_FLAG_TRUNCATE_RANGE, spare->data + y * stride,
-        planes, strides, 0, (gint) y, (gint) frame->width);
+        planes, strides, 0, (gint) y, (gint) width);
   frame->planes[0] = (CuhistPlane){ spare->data, stride, spare->len };
   return TRUE;
 }

@@ -6,6 +6,12 @@
 
 #include "video.h"
 
+static inline gboolean
+is_empty_gap (GstBuffer *buffer)
+{
+  return GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_GAP) && gst_buffer_get_size (buffer) == 0;
+}
+
 /* Where the picture lies in a buffer. */
 typedef struct {
   guint width, height; /* of the whole frame, of which a buffer of alternate video is one field */

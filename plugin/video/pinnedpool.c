@@ -2,6 +2,8 @@
 
 #include "pinnedpool.h"
 
+#include <gst/cuda/gstcudaloader.h>
+#include <gst/cuda/gstcudamemory.h>
 #include <gst/cuda/gstcudautils.h>
 #include <string.h>
 

@@ -168,12 +168,13 @@ report_peers (const Case &c)
 static void
 report_ours (const Case &c)
 {
-  report ("auto", our_gpu_time (c, CUHIST_ALGORITHM_AUTO));
-  report ("with-memset", our_gpu_time (c, CUHIST_ALGORITHM_AUTO, false));
-  report ("to-host", our_time_to_host (c));
-  report ("shared-atomic", our_gpu_time (c, CUHIST_ALGORITHM_SHARED_ATOMIC));
+  /* The first graphs of a process replay a little faster, so the headline figure comes late. */
   report ("global-atomic", our_gpu_time (c, CUHIST_ALGORITHM_GLOBAL_ATOMIC));
   report ("sort", our_gpu_time (c, CUHIST_ALGORITHM_SORT));
+  report ("with-memset", our_gpu_time (c, CUHIST_ALGORITHM_AUTO, false));
+  report ("shared-atomic", our_gpu_time (c, CUHIST_ALGORITHM_SHARED_ATOMIC));
+  report ("auto", our_gpu_time (c, CUHIST_ALGORITHM_AUTO));
+  report ("to-host", our_time_to_host (c));
 }
 
 static void
@@ -181,12 +182,13 @@ report_shapes (const Case &c)
 {
   Tuning *tuning = cuhist_cuda_tuning (c.engine);
   report ("read", read_time (c.ring));
-  for (auto [threads, blocks] :
-      { std::pair (1024u, 1u), std::pair (512u, 1u), std::pair (512u, 2u), std::pair (256u, 4u) }) {
+  for (auto [threads, blocks] : { std::pair (1024u, 1u), std::pair (1024u, 2u),
+           std::pair (512u, 2u), std::pair (256u, 4u) }) {
     for (uint32_t kib = 16; kib * blocks * 1024 <= tuning->block_shared_bytes; kib = kib == 64 ? 96
              : kib == 96                                                                       ? 128
                          : 2 * kib) {
       tuning->shares = tuning->queue = { threads, blocks, kib * 1024 };
+      tuning->stripes = { 1024, blocks, kib * 1024 };
       report (std::to_string (blocks) + "x" + std::to_string (threads) + "/" + std::to_string (kib),
           our_gpu_time (c, CUHIST_ALGORITHM_SHARED_ATOMIC));
     }

@@ -3,6 +3,9 @@ frames_dep = declare_dependency(
   dependencies: support_dep,
 )
 
+executable('bench_element', 'bench_element.c', c_args: [plugin_args, test_args],
+  dependencies: [frames_dep, rig_dep])
+
 if have_cuda
   npp_deps = [cc.find_library('nppist', dirs: cuda_library_dirs, required: false),
     cc.find_library('nppc', dirs: cuda_library_dirs, required: false)]

@@ -20,6 +20,12 @@ current_backend (void)
   return backend;
 }
 
+void
+rig_use_backend (const char *name)
+{
+  backend = name;
+}
+
 static void
 run_on_cuda (gconstpointer test)
 {

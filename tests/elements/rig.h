@@ -22,6 +22,7 @@ void rig_init (int *argc, char ***argv);
 void add_for_each_backend (const char *name, GTestFunc test);
 void add_for_cuda (const char *name, GTestFunc test);
 const char *current_backend (void);
+void rig_use_backend (const char *name);
 
 /* @description is a chain of elements. With NULL @caps, none are sent yet. */
 Rig *rig_new (const char *description, const char *caps);

@@ -3,6 +3,8 @@
 /* Frames in CUDA memory, from GStreamer's own cudaupload: contexts, streams and pinned pools. */
 
 #include <dlfcn.h>
+#include <gst/cuda/gstcudaloader.h>
+#include <gst/cuda/gstcudamemory.h>
 #include <gst/cuda/gstcudautils.h>
 
 #include "device.h"

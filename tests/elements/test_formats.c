@@ -36,10 +36,13 @@ count_unpacked (
   const GstVideoFormatInfo *format = frame->info.finfo;
   const gboolean wide = gst_video_format_get_info (format->unpack_format)->bits == 16;
   guint64 line[256];
+  /* VYUY's unpacking swaps U and V in a last odd pixel, and MT2110's leaves out a partial tile. */
+  const gint width =
+      GST_ROUND_UP_N (frame->info.width, g_str_has_prefix (format->name, "MT2110") ? 16 : 2);
   for (guint y = region.y; y < region.y + region.height; y++) {
-    /* An even width, because VYUY's unpacking swaps U and V in a last odd pixel. */
+
     format->unpack_func (format, GST_VIDEO_PACK_FLAG_TRUNCATE_RANGE, line, frame->data,
-        frame->info.stride, 0, (gint) y, GST_ROUND_UP_2 (frame->info.width));
+        frame->info.stride, 0, (gint) y, width);
     for (guint x = region.x; x < region.x + region.width; x++) {
       guint index = 4 * x + (component + 1) % 4;
       if (x % (1u << format->w_sub[component]) == 0 && y % (1u << format->h_sub[component]) == 0)

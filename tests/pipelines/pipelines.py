@@ -53,9 +53,13 @@ def channels_of(record):
     return record["regions"][0]["channels"]
 
 
+def has_element(name):
+    return subprocess.call(["gst-inspect-1.0", "--exists", name], env=ENVIRONMENT) == 0
+
+
 def need_elements(*names):
     for name in names:
-        if subprocess.call(["gst-inspect-1.0", "--exists", name], env=ENVIRONMENT) != 0:
+        if not has_element(name):
             pytest.skip(f"GStreamer has no {name} here")
 
 

@@ -8,6 +8,7 @@ from pipelines import (
     channels_of,
     clip,
     ffmpeg,
+    has_element,
     launch,
     need_elements,
     need_gpu,
@@ -77,7 +78,9 @@ def test_video_comes_out_as_it_went_in(name, tmp_path):
 
 
 def test_size_changes_mid_stream(backend):
-    decoder = f"nvh264dec ! {ON_DEVICE}" if backend == "cuda" else "avdec_h264"
+    # In 1.22, nvh264dec drops the last frames before a change of size.
+    nvdec = "nvh264sldec" if has_element("nvh264sldec") else "nvh264dec"
+    decoder = f"{nvdec} ! {ON_DEVICE}" if backend == "cuda" else "avdec_h264"
     source = f"filesrc location={clip('cockatoo-resize.h264')} ! h264parse ! {decoder}"
     *frames, summary = records(f"{source} ! cudahistogram backend={backend}", "summary=true")
     samples = [230400] * 10 + [921600] * 10 + [58604] * 10

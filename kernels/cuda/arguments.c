@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "arguments.h"
+
+void
+cuhist_describe_shares (Launch *launch, const Schedule *schedule, const Work *work,
+    const CuhistPlane *planes, const History *history)
+{
+  for (uint32_t i = 0; !schedule->queued && i < MAX_SHARES; i++) {
+    launch->first_blocks[i] = i < work->n_spans ? schedule->shares[i].first_block : UINT32_MAX;
+    if (i < work->n_spans)
+      launch->shares[i] = schedule->shares[i];
+  }
+  for (int i = 0; i < CUHIST_MAX_PLANES; i++) {
+    launch->planes[i] = planes[i].data;
+    launch->plane_sizes[i] = planes[i].size;
+  }
+  launch->step_x = work->step_x;
+  launch->step_y = work->step_y;
+  cuhist_work_sampler (work, planes, history, &launch->sampler);
+  memcpy (launch->passes, work->passes->passes, work->passes->n_passes * sizeof (Pass));
+}
+
+static void
+describe_stripe (Stripe *stripe, const Share *share, uint32_t blocks, const Work *work,
+    const CuhistPlane *planes)
+{
+  const Pass *pass = &work->passes->passes[share->span.pass];
+  const CuhistComponent *layout = &work->plan->format.components[pass->component];
+  *stripe = (Stripe){
+    .first_vector =
+        (const uint8_t *) planes[share->plane].data + share->first_row_offset + share->first_byte,
+    .first_block = share->first_block,
+    .row_step = (uint32_t) share->row_step,
+    .row_gap = (uint32_t) share->row_step * blocks - share->row_vectors * VECTOR_BYTES,
+    .row_vectors = share->row_vectors,
+    .row_vectors_reciprocal = share->row_vectors_reciprocal,
+    .block_rows = share->chunk_rows,
+    .taller_blocks = share->taller_chunks,
+    .bins = pass->n_tables * pass->widest,
+    .log2_copies = share->log2_copies,
+    .depth = layout->depth,
+    .shift = layout->shift[0],
+    .byte_order = layout->big_endian ? SWAPPED_HALVES : NATIVE_HALVES,
+    .region = share->span.region,
+  };
+  const uint32_t table_bytes = (uint32_t) sizeof (uint32_t) * pass->widest << share->log2_copies;
+  for (int place = 0; place < MAX_PERIOD; place++)
+    stripe->table_bytes[place] =
+        pass->table_at[place] == NO_TABLE ? NOT_COUNTED : pass->table_at[place] * table_bytes;
+  memcpy (stripe->tables, pass->tables, sizeof stripe->tables);
+}
+
+void
+cuhist_describe_stripes (
+    StripeLaunch *launch, const Schedule *schedule, const Work *work, const CuhistPlane *planes)
+{
+  const Share *shares = schedule->shares;
+  for (uint32_t i = 0; i < MAX_STRIPES; i++) {
+    const uint32_t end = i + 1 < work->n_spans ? shares[i + 1].first_block : schedule->blocks;
+    launch->first_blocks[i] = i < work->n_spans ? shares[i].first_block : UINT32_MAX;
+    if (i < work->n_spans)
+      describe_stripe (&launch->stripes[i], &shares[i], end - shares[i].first_block, work, planes);
+  }
+}
