@@ -30,6 +30,10 @@ endif
 
 subdir('kernels')
 subdir('plugin')
+subdir('client')
+if not get_option('examples').disabled()
+  subdir('examples')
+endif
 if not get_option('tests').disabled() or get_option('benchmarks').enabled()
   subdir('tests')
 endif

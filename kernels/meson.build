@@ -3,7 +3,8 @@ engine_deps = [math_dep, dependency('threads'), dependency('dl')]
 engine_sources = files(
   'common.c',
   'cpu/backend.c',
-  'cpu/count.c',
+  'cpu/general.c',
+  'cpu/packed.c',
   'cpu/pool.c',
   'edges.c',
   'engine.c',

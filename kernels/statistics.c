@@ -9,6 +9,8 @@
 /* Below this resultant, hues cancel out and have no mean. */
 #define LEAST_RESULTANT 1e-12
 #define PERCENT_UNITS 1000000000
+/* A percentile skips ahead by this many codes, whose sum the compiler vectorises. */
+#define RUN_CODES 16
 
 void
 cuhist_counts (const CuhistPlan *plan, uint32_t channel, const uint64_t *tallies, uint64_t *counts)
@@ -42,9 +44,10 @@ linear_moments (const uint64_t *tallies, uint32_t first, uint32_t last, CuhistSt
     sum += (unsigned __int128) tallies[i] * i;
   result->mean = (double) ((long double) sum / result->samples);
 
+  const double mean = result->mean;
   double squares = 0;
   for (uint32_t i = first; i <= last; i++)
-    squares += (double) tallies[i] * (i - result->mean) * (i - result->mean);
+    squares += (double) tallies[i] * (i - mean) * (i - mean);
   result->stddev = sqrt (squares / (double) result->samples);
 }
 
@@ -67,9 +70,10 @@ circular_moments (const uint64_t *tallies, uint32_t first, uint32_t last, Cuhist
 static double
 entropy (const uint64_t *tallies, uint32_t first, uint32_t last, uint64_t samples)
 {
+  const double per_sample = 1 / (double) samples;
   double bits = 0;
-  for (uint32_t i = first; i <= last; i++) {
-    double share = (double) tallies[i] / (double) samples;
+  for (uint32_t i = first; first < last && i <= last; i++) {
+    const double share = (double) tallies[i] * per_sample;
     if (tallies[i])
       bits -= share * log2 (share);
   }
@@ -116,7 +120,11 @@ cuhist_percentile (
   unsigned __int128 scaled = (unsigned __int128) llround (percent * PERCENT_UNITS) * samples;
   uint64_t rank = MAX (1, (uint64_t) ((scaled + whole - 1) / whole));
   uint32_t code = 0;
-  for (uint64_t reached = tallies[0]; reached < rank; reached += tallies[code])
-    code++;
+  for (uint64_t run;
+       code + RUN_CODES < info->codes && (run = total (tallies + code, RUN_CODES)) < rank;
+       code += RUN_CODES)
+    rank -= run;
+  for (; tallies[code] < rank; code++)
+    rank -= tallies[code];
   return (double) code + info->first_code;
 }

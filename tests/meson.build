@@ -9,10 +9,8 @@ support_dep = declare_dependency(
 )
 
 if have_cuda
-  # Programs in CUDA C++ use the runtime.
-  cuda_library_dirs = [cuda_root / 'lib64', cuda_root / 'lib']
-  cuda_program_deps = [cc.find_library('cudart_static', dirs: cuda_library_dirs),
-    declare_dependency(link_args: ['-lstdc++', '-lrt']), engine_internal_dep]
+  
+  cuda_program_deps = [cuda_runtime_dep, engine_internal_dep]
   cuda_object_command = [nvcc_command, '-c',
     '-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers,-fPIC',
     '-I' + meson.current_source_dir() / 'support', '-I' + meson.current_source_dir() / 'gpu',
@@ -24,14 +22,21 @@ gst_env = {
   'GST_PLUGIN_PATH': meson.project_build_root() / 'plugin',
   'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
   'G_SLICE': 'always-malloc',
+  'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'support/lsan.supp',
+  'TSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'support/tsan.supp',
 }
 
 gst_check_dep = dependency('gstreamer-check-1.0', required: get_option('tests'), include_type: 'system')
 if gst_check_dep.found()
+  test_programs = {}
   subdir('engine')
   subdir('elements')
   if have_cuda
     subdir('gpu')
+    subdir('standin')
+  endif
+  if '-fsanitize=fuzzer-no-link' in get_option('c_args')
+    subdir('fuzz')
   endif
 endif
 if get_option('benchmarks').enabled()

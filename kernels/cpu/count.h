@@ -8,6 +8,8 @@
 #include "sample.h"
 
 #define MAX_LANES 24
+/* A general pass has a lane for each table, or this many if it has only one. */
+#define SINGLE_TABLE_LANES 4
 
 /* A worker's counters for one pass. */
 typedef struct {

@@ -23,7 +23,7 @@ cuhist_describe_shares (Launch *launch, const Schedule *schedule, const Work *wo
 
 static void
 describe_stripe (Stripe *stripe, const Share *share, uint32_t blocks, const Work *work,
-    const CuhistPlane *planes)
+    const CuhistPlane *planes, const Sink *sink)
 {
   const Pass *pass = &work->passes->passes[share->span.pass];
   const CuhistComponent *layout = &work->plan->format.components[pass->component];
@@ -42,24 +42,27 @@ describe_stripe (Stripe *stripe, const Share *share, uint32_t blocks, const Work
     .depth = layout->depth,
     .shift = layout->shift[0],
     .byte_order = layout->big_endian ? SWAPPED_HALVES : NATIVE_HALVES,
-    .region = share->span.region,
+
   };
   const uint32_t table_bytes = (uint32_t) sizeof (uint32_t) * pass->widest << share->log2_copies;
   for (int place = 0; place < MAX_PERIOD; place++)
-    stripe->table_bytes[place] =
-        pass->table_at[place] == NO_TABLE ? NOT_COUNTED : pass->table_at[place] * table_bytes;
-  memcpy (stripe->tables, pass->tables, sizeof stripe->tables);
+    stripe->table_bytes[place] = pass->table_at[place] * table_bytes;
+  uint32_t *region = (uint32_t *) sink->counters + (size_t) share->span.region * sink->region_size;
+  for (int i = 0; i < pass->n_tables; i++)
+    stripe->counters[i] =
+        region + (sink->binned ? pass->tables[i].count_offset : pass->tables[i].tally_offset);
 }
 
 void
-cuhist_describe_stripes (
-    StripeLaunch *launch, const Schedule *schedule, const Work *work, const CuhistPlane *planes)
+cuhist_describe_stripes (StripeLaunch *launch, const Schedule *schedule, const Work *work,
+    const CuhistPlane *planes, const Sink *sink)
 {
   const Share *shares = schedule->shares;
   for (uint32_t i = 0; i < MAX_STRIPES; i++) {
     const uint32_t end = i + 1 < work->n_spans ? shares[i + 1].first_block : schedule->blocks;
     launch->first_blocks[i] = i < work->n_spans ? shares[i].first_block : UINT32_MAX;
     if (i < work->n_spans)
-      describe_stripe (&launch->stripes[i], &shares[i], end - shares[i].first_block, work, planes);
+      describe_stripe (
+          &launch->stripes[i], &shares[i], end - shares[i].first_block, work, planes, sink);
   }
 }

@@ -9,5 +9,5 @@
 
 void cuhist_describe_shares (Launch *launch, const Schedule *schedule, const Work *work,
     const CuhistPlane *planes, const History *history);
-void cuhist_describe_stripes (
-    StripeLaunch *launch, const Schedule *schedule, const Work *work, const CuhistPlane *planes);
+void cuhist_describe_stripes (StripeLaunch *launch, const Schedule *schedule, const Work *work,
+    const CuhistPlane *planes, const Sink *sink);

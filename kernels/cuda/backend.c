@@ -49,7 +49,7 @@ sink_of (const Work *work, const CuhistDeviceCounts *output)
     return (Sink){ .region_size = work->plan->n_tallies, .wide = work->most_samples > UINT32_MAX };
   return (Sink){
     .counters = output->counts,
-    .clear = output->clear,
+    .clearing.words = output->clear,
     .region_size = work->plan->n_counts,
     .binned = true,
     .wide = output->bits == 64,
@@ -71,11 +71,6 @@ prepare (CudaEngine *self, const Work *work, const CuhistDeviceCounts *output, C
   CuhistPlane planes[CUHIST_MAX_PLANES];
   size_t *sizes = memset (self->scratch.sizes, 0, sizeof self->scratch.sizes);
   sizes[AREA_FRAME] = locate_frame (work, 0, planes);
-  if (!cuhist_schedule (&self->schedule, &self->gpu.tuning, work, planes, error))
-    return false;
-
-  if (self->schedule.queued)
-    sizes[AREA_QUEUE] = self->schedule.blocks * sizeof (Share);
   if (!output)
     sizes[AREA_TALLIES] = (MAX (sink_words (&sink, work), 1) + 1) * sizeof (uint32_t);
   for (uint32_t i = 0; i < plan->n_channels; i++) {
@@ -84,6 +79,10 @@ prepare (CudaEngine *self, const Work *work, const CuhistDeviceCounts *output, C
     if (output && !plan->channels[i].one_bin_per_tally)
       sizes[AREA_BIN_MAP] = plan->n_tallies * sizeof *plan->count_of_tally;
   }
+  const bool plain_sink = !sink.wide && sizes[AREA_BIN_MAP] == 0;
+  if (!cuhist_schedule (&self->schedule, &self->gpu.tuning, work, planes, plain_sink, error))
+    return false;
+  sizes[AREA_QUEUE] = self->schedule.queued ? self->schedule.blocks * sizeof (Share) : 0;
   return true;
 }
 
@@ -115,11 +114,11 @@ open_sink (CudaEngine *self, const Work *work, const CuhistDeviceCounts *output,
   if (!output || words == 0)
     return true;
 
-  sink->clear_words = sink->clear ? (uint32_t) words : 0;
-  bool no_launch_to_clear = sink->clear && work->n_spans == 0;
+  sink->clearing.n_words = output->clear ? (uint32_t) words : 0;
+  bool no_launch_to_clear = output->clear && work->n_spans == 0;
   return (output->accumulate ||
              DRIVER (error, fill, (uintptr_t) sink->counters, 0, words, stream)) &&
-      (!no_launch_to_clear || DRIVER (error, fill, (uintptr_t) sink->clear, 0, words, stream));
+      (!no_launch_to_clear || DRIVER (error, fill, (uintptr_t) output->clear, 0, words, stream));
 }
 
 /* With a @delivery, the launch makes it too if it can, and then sets *@delivered. */
@@ -133,13 +132,13 @@ count (CudaEngine *self, const Work *work, const CuhistPlane *planes, const Deli
   if (work->n_spans == 0)
     return true;
 
-  if (schedule->striped) {
-    StripeLaunch launch = { .sink = self->sink };
-    cuhist_describe_stripes (&launch, schedule, work, planes);
+  if (schedule->stripe_kernel >= 0) {
+    StripeLaunch launch = { .clearing = self->sink.clearing };
+    cuhist_describe_stripes (&launch, schedule, work, planes, &self->sink);
     *delivered = delivery && delivery->n_words <= MOST_WORDS_FOR_ONE_BLOCK;
     if (*delivered)
       launch.delivery = *delivery;
-    call.kernel = KERNEL_STRIPES_8 + schedule->shares[0].packing;
+    call.kernel = KERNEL_FIRST_STRIPES + schedule->stripe_kernel;
     call.argument = &launch;
     return cuhist_gpu_launch (&self->gpu, call, stream, error);
   }
@@ -187,11 +186,20 @@ enqueue (CudaEngine *self, const CuhistJob *job, const Work *work, const CuhistD
 
   /* Delivery tells the caller that the frame is free, so it must come after any keeping. */
   const bool may_deliver = !output && !work->plan->planes_to_keep;
+  self->mailbox.follows_upload = !work->frame.on_device;
   bool delivered = false;
   return count (self, work, planes, may_deliver ? &self->mailbox.delivery : NULL, &delivered,
              stream, error) &&
       keep_frame (self, work, planes, stream, error) &&
       (output || delivered || cuhist_mailbox_fetch (&self->mailbox, &self->gpu, error));
+}
+
+/* The caller may now free the frame, so nothing may be left reading it. */
+static void
+abandon_job (CudaEngine *self, CUstream stream)
+{
+  cuhist_driver.stream_synchronize (stream);
+  cuhist_scratch_forget (&self->scratch);
 }
 
 static bool
@@ -202,11 +210,8 @@ cuda_submit (CuhistEngine *engine, const CuhistJob *job, const Work *work,
   if (!prepare (self, work, output, error) || !cuhist_gpu_enter (&self->gpu, error))
     return false;
   bool queued = enqueue (self, job, work, output, error);
-  if (!queued) {
-    /* The caller may now free the frame, so nothing may be left reading it. */
-    cuhist_driver.stream_synchronize (job->stream);
-    cuhist_scratch_forget (&self->scratch);
-  }
+  if (!queued)
+    abandon_job (self, job->stream);
   cuhist_gpu_leave ();
   return queued;
 }
@@ -217,8 +222,10 @@ cuda_wait (CuhistEngine *engine, uint64_t *tallies, bool accumulate, CuhistError
   CudaEngine *self = (CudaEngine *) engine;
   if (cuhist_mailbox_collect (&self->mailbox, &self->gpu, tallies, accumulate, error))
     return true;
-  cuhist_driver.stream_synchronize (self->mailbox.stream);
-  cuhist_scratch_forget (&self->scratch);
+  const bool entered = cuhist_gpu_enter (&self->gpu, NULL);
+  abandon_job (self, self->mailbox.stream);
+  if (entered)
+    cuhist_gpu_leave ();
   return false;
 }
 

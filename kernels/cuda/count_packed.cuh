@@ -150,7 +150,7 @@ public:
       if (threadIdx.x + i * blockDim.x < n_vectors)
         vectors[i] = load (threadIdx.x + i * blockDim.x);
     }
-    clear_for_next_launch (launch.sink);
+    clear_for_next_launch (launch.sink.clearing);
     prepare_counters ();
 
     for (uint32_t first = threadIdx.x; first < n_vectors; first += round) {

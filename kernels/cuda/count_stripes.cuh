@@ -11,10 +11,12 @@
 namespace cuhist
 {
 
-template <Packing Packed>
+/* Skipped is the one place in the period that is not counted, as RGBA's alpha, or else -1. */
+template <Packing Packed, int Skipped>
 __device__ __forceinline__ void
 count_stripe (const StripeLaunch &launch)
 {
+  constexpr int LOADS = Packed == PACKING_8 ? 2 : 1; /* in flight; more measured slower */
   uint32_t which = 0;
 #pragma unroll
   for (int i = 1; i < MAX_STRIPES; i++)
@@ -23,46 +25,59 @@ count_stripe (const StripeLaunch &launch)
   const uint32_t block = blockIdx.x - stripe.first_block;
   const uint32_t n_vectors =
       (stripe.block_rows + (block < stripe.taller_blocks)) * stripe.row_vectors;
-  auto load = [&] (uint32_t index) {
-    const uint32_t row = __umulhi (index, stripe.row_vectors_reciprocal);
-    return load_once (stripe.first_vector +
-        (block * stripe.row_step + index * VECTOR_BYTES + row * stripe.row_gap));
+  const uint8_t *first = stripe.first_vector + block * stripe.row_step;
+  const uint32_t reciprocal = stripe.row_vectors_reciprocal, gap = stripe.row_gap;
+  uint4 loaded[LOADS];
+  auto load = [&] (uint4 &vector, uint32_t index) {
+    if (index < n_vectors)
+      vector = load_once (first + (index * VECTOR_BYTES + __umulhi (index, reciprocal) * gap));
   };
 
-  /* The first load travels while the counters are cleared. */
-  uint4 next = {};
-  if (threadIdx.x < n_vectors)
-    next = load (threadIdx.x);
-  __builtin_assume (blockDim.x == STRIPE_THREADS && blockDim.y == 1 && blockDim.z == 1);
-  __builtin_assume (threadIdx.y == 0 && threadIdx.z == 0);
-  clear_for_next_launch (launch.sink);
+  /* The first loads travel while the counters are cleared. */
+#pragma unroll
+  for (int i = 0; i < LOADS; i++)
+    load (loaded[i], threadIdx.x + i * STRIPE_THREADS);
+  clear_for_next_launch (launch.clearing);
   const BlockCounts counts = { shared_counters, stripe.bins, stripe.log2_copies };
-  const uint32_t own = (uint32_t) __cvta_generic_to_shared (counts.own_counter (0));
   const uint32_t counter_bytes = sizeof (uint32_t) << stripe.log2_copies;
-  counts.clear ();
+  const uint32_t own = (uint32_t) __cvta_generic_to_shared (shared_counters) +
+      (threadIdx.x * sizeof (uint32_t) & (counter_bytes - 1));
+  uint32_t tables[MAX_PERIOD];
+#pragma unroll
+  for (int place = 0; place < MAX_PERIOD; place++)
+    tables[place] = own + stripe.table_bytes[place];
+  const uint32_t depth = stripe.depth;
+  uint32_t *counter =
+      stripe.counters[threadIdx.x >> depth & 3] + (threadIdx.x & ((1u << depth) - 1));
+#pragma unroll 1
+  for (uint32_t i = threadIdx.x; i < (counts.bins << counts.log2_copies) / 4; i += STRIPE_THREADS)
+    ((uint4 *) shared_counters)[i] = uint4{};
+  __syncthreads ();
 
 #pragma unroll 1
-  for (uint32_t index = threadIdx.x; index < n_vectors; index += STRIPE_THREADS) {
-    const Fields<Packed> fields (next, stripe.byte_order, stripe.shift, stripe.depth);
-    if (index + STRIPE_THREADS < n_vectors)
-      next = load (index + STRIPE_THREADS);
+  for (uint32_t index = threadIdx.x; index < n_vectors; index += LOADS * STRIPE_THREADS) {
 #pragma unroll
-    for (int place = 0; place < MAX_PERIOD; place++) {
-      if (stripe.table_bytes[place] == NOT_COUNTED)
-        continue;
+    for (int i = 0; i < LOADS; i++) {
+      if (index + i * STRIPE_THREADS >= n_vectors)
+        break;
+      const Fields<Packed> fields (loaded[i], stripe.byte_order, stripe.shift, depth);
+      load (loaded[i], index + (i + LOADS) * STRIPE_THREADS);
 #pragma unroll
-      for (int field = place; field < Fields<Packed>::COUNT; field += MAX_PERIOD)
-        increment_shared (fields.counter (field, own + stripe.table_bytes[place], counter_bytes));
+      for (int field = 0; field < Fields<Packed>::COUNT; field++) {
+        if (field % MAX_PERIOD != Skipped)
+          increment_shared (fields.counter (field, tables[field % MAX_PERIOD], counter_bytes));
+      }
     }
   }
   __syncthreads ();
 
 #pragma unroll 1
-  for (uint32_t bin = threadIdx.x; bin < stripe.bins; bin += STRIPE_THREADS) {
-    const uint32_t count = counts.total (bin), table = bin >> stripe.depth;
+  for (uint32_t bin = threadIdx.x; bin < counts.bins; bin += STRIPE_THREADS) {
+    if (bin >= STRIPE_THREADS)
+      counter = stripe.counters[bin >> depth] + (bin & ((1u << depth) - 1));
+    const uint32_t count = counts.total (bin);
     if (count)
-      add_to_sink (
-          launch.sink, stripe.region, stripe.tables[table], bin - (table << stripe.depth), count);
+      atomicAdd (counter, count);
   }
   if (launch.delivery.n_words)
     deliver_if_last_block (launch.delivery);

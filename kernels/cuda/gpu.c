@@ -9,9 +9,9 @@
 
 extern const unsigned long long cuhist_fatbin[];
 
+#define STRIPE_NAME(name, ...) "count_shared_atomic_" #name,
 static const char *const kernel_names[N_KERNELS] = { "count_shared_atomic", "count_global_atomic",
-  "count_sort", "count_shared_atomic_8", "count_shared_atomic_16", "count_shared_atomic_3x10",
-  "deliver", "paint" };
+  "count_sort", STRIPE_KERNELS (STRIPE_NAME) "deliver", "paint" };
 
 static void
 print_debug (void *debug_data, const char *line)
@@ -53,8 +53,10 @@ read_tuning (Gpu *gpu, CuhistError *error)
 static bool
 load_kernels (Gpu *gpu, CuhistError *error)
 {
-  if (!DRIVER (error, module_load, &gpu->module, cuhist_fatbin))
+  CUmodule module;
+  if (!DRIVER (error, module_load, &module, cuhist_fatbin))
     return false;
+  gpu->module = module;
   for (int i = 0; i < N_KERNELS; i++) {
     if (!DRIVER (error, module_get_function, &gpu->functions[i], gpu->module, kernel_names[i]))
       return false;
@@ -88,12 +90,13 @@ cuhist_gpu_open (Gpu *gpu, const CuhistEngineParams *params, CuhistError *error)
 void
 cuhist_gpu_close (Gpu *gpu)
 {
-  if (gpu->module && cuhist_gpu_enter (gpu, NULL)) {
-    if (gpu->finished)
-      cuhist_driver.event_destroy (gpu->finished);
+  const bool entered = gpu->module && cuhist_gpu_enter (gpu, NULL);
+  if (gpu->finished)
+    cuhist_driver.event_destroy (gpu->finished);
+  if (gpu->module)
     cuhist_driver.module_unload (gpu->module);
+  if (entered)
     cuhist_gpu_leave ();
-  }
   if (gpu->retained_primary)
     cuhist_driver.primary_context_release (gpu->device);
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "driver.h"
+#include "launch.h"
 #include "tuning.h"
 
 /* The counting kernels are numbered as their algorithms, less one. */
@@ -12,10 +13,9 @@ typedef enum {
   KERNEL_SHARED_ATOMIC,
   KERNEL_GLOBAL_ATOMIC,
   KERNEL_SORT,
-  KERNEL_STRIPES_8, /* numbered as the packings */
-  KERNEL_STRIPES_16,
-  KERNEL_STRIPES_3X10,
-  KERNEL_DELIVER,
+  KERNEL_FIRST_STRIPES,
+#define COUNT_ONE(...) +1 /* NOLINT: a term of the sum below */
+  KERNEL_DELIVER = KERNEL_FIRST_STRIPES STRIPE_KERNELS (COUNT_ONE),
   KERNEL_PAINT,
   N_KERNELS,
 } Kernel;

@@ -10,9 +10,6 @@
 
 using namespace cuhist;
 
-/* Few enough for two blocks on a multiprocessor. */
-constexpr int STRIPE_REGISTERS = 32;
-
 extern "C" __global__ void
 __launch_bounds__ (MAX_BLOCK_THREADS, 1) count_shared_atomic (const __grid_constant__ Launch launch)
 {
@@ -20,7 +17,7 @@ __launch_bounds__ (MAX_BLOCK_THREADS, 1) count_shared_atomic (const __grid_const
   if (tile.kind == PASS_PACKED) {
     count_packed (launch, tile);
   } else {
-    clear_for_next_launch (launch.sink);
+    clear_for_next_launch (launch.sink.clearing);
     count_general (launch, tile, [&] (const Table &table, auto &tallies, Start start) {
       block_histogram_atomic (tallies, tile.counts (table.rank), start);
     });
@@ -28,30 +25,26 @@ __launch_bounds__ (MAX_BLOCK_THREADS, 1) count_shared_atomic (const __grid_const
   flush_tile (launch, tile);
 }
 
-extern "C" __global__ void
-__maxnreg__ (STRIPE_REGISTERS) count_shared_atomic_8 (const __grid_constant__ StripeLaunch launch)
-{
-  count_stripe<PACKING_8> (launch);
-}
+/* These measure faster when held to 32 registers, which nvcc can be told from 12.4. */
+#if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1204
+#define STRIPE_BOUNDS __maxnreg__ (32)
+#else
+#define STRIPE_BOUNDS __launch_bounds__ (STRIPE_THREADS)
+#endif
 
-extern "C" __global__ void
-__maxnreg__ (STRIPE_REGISTERS) count_shared_atomic_16 (const __grid_constant__ StripeLaunch launch)
-{
-  count_stripe<PACKING_16> (launch);
-}
-
-extern "C" __global__ void
-__maxnreg__ (STRIPE_REGISTERS)
-    count_shared_atomic_3x10 (const __grid_constant__ StripeLaunch launch)
-{
-  count_stripe<PACKING_3X10> (launch);
-}
+#define STRIPE_KERNEL(name, packing, skipped)                           \
+  extern "C" __global__ void STRIPE_BOUNDS count_shared_atomic_##name ( \
+      const __grid_constant__ StripeLaunch launch)                      \
+  {                                                                     \
+    count_stripe<packing, skipped> (launch);                            \
+  }
+STRIPE_KERNELS (STRIPE_KERNEL)
 
 extern "C" __global__ void
 __launch_bounds__ (MAX_BLOCK_THREADS, 1) count_global_atomic (const __grid_constant__ Launch launch)
 {
   const Tile tile (launch);
-  clear_for_next_launch (launch.sink);
+  clear_for_next_launch (launch.sink.clearing);
   count_any<1> (launch, tile, [&] (const Table &table, uint32_t (&tallies)[1], Start) {
     /* One lane adds for all that hold its value, or flat pictures would queue at one address. */
     const uint32_t equal_lanes = __match_any_sync (~0u, tallies[0]);
@@ -66,7 +59,7 @@ __launch_bounds__ (SORT_THREADS) count_sort (const __grid_constant__ Launch laun
   __shared__ SortHistogramStorage<uint32_t, SORT_THREADS, SORT_ITEMS> storage;
   static_assert (sizeof storage <= SORT_STORAGE_BYTES, "the host leaves room for this");
   const Tile tile (launch);
-  clear_for_next_launch (launch.sink);
+  clear_for_next_launch (launch.sink.clearing);
   count_any<SORT_ITEMS> (
       launch, tile, [&] (const Table &table, uint32_t (&tallies)[SORT_ITEMS], Start start) {
         block_histogram_sort (storage, tallies, tile.counts (table.rank), start);

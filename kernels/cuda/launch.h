@@ -37,12 +37,17 @@ typedef struct {
   Span span;
 } Share;
 
+/* Counters to zero for the next launch. */
+typedef struct {
+  uint32_t *words;
+  uint32_t n_words;
+} Clearing;
+
 /* Where the counts go. */
 typedef struct {
   void *counters;
   const uint32_t *count_of_tally; /* NULL where no channel needs it */
-  uint32_t *clear;
-  uint32_t clear_words;
+  Clearing clearing;
   uint32_t region_size;
   bool binned; /* counts, not tallies */
   bool wide;   /* 64-bit */
@@ -73,14 +78,21 @@ typedef struct {
 
 #define MAX_STRIPES 4
 #define STRIPE_THREADS 1024
-#define NOT_COUNTED UINT32_MAX
+/* Each one's name, its packing, and the place in the period that it skips. */
+#define STRIPE_KERNELS(KERNEL)  \
+  KERNEL (8, PACKING_8, -1)     \
+  KERNEL (8_xrgb, PACKING_8, 0) \
+  KERNEL (8_rgbx, PACKING_8, 3) \
+  KERNEL (16, PACKING_16, -1)   \
+  KERNEL (3x10, PACKING_3X10, -1)
 /* Byte permutations for a pair of 16-bit words. */
 #define NATIVE_HALVES 0x3210
 #define SWAPPED_HALVES 0x2301
 
 /* The commonest work: a packed span of whole vectors with a period of 4, whose tables fit shared
- * memory. A frame takes so few microseconds that each instruction before the first load shows, so
- * the host works out all that it can. Block b of n takes rows b, b + n, and so on. */
+ * memory, for 32-bit counters with a bin for each code. A frame takes so few microseconds that each
+ * instruction and each miss in the constant cache shows, so the host works out all that it can.
+ * Block b of n takes rows b, b + n, and so on. */
 typedef struct {
   const uint8_t *first_vector;
   uint32_t first_block;
@@ -89,17 +101,16 @@ typedef struct {
   uint32_t row_vectors, row_vectors_reciprocal;
   uint32_t block_rows, taller_blocks;
 
-  uint32_t table_bytes[MAX_PERIOD]; /* where each place's table starts, or NOT_COUNTED */
+  uint32_t table_bytes[MAX_PERIOD]; /* where each place's table starts */
   uint32_t bins;                    /* of all tables */
   uint32_t log2_copies, depth;
   uint32_t shift, byte_order;
-  uint32_t region;
-  Table tables[MAX_TABLES];
+  uint32_t *counters[MAX_TABLES];
 } Stripe;
 
 typedef struct {
   uint32_t first_blocks[MAX_STRIPES];
-  Stripe stripes[MAX_STRIPES];
-  Sink sink;
+  Clearing clearing;
   Delivery delivery; /* the last block to finish makes it, if it has any words */
+  Stripe stripes[MAX_STRIPES];
 } StripeLaunch;

@@ -7,6 +7,15 @@
 #define DELIVERY_THREADS 256
 /* Most frames are done by then, and waking from a sleep would take about as long again. */
 #define SPIN_NANOSECONDS 50000
+#define LONGEST_NAP_NANOSECONDS 2000000
+
+static int64_t
+nanoseconds (void)
+{
+  struct timespec now;
+  clock_gettime (CLOCK_MONOTONIC, &now);
+  return now.tv_sec * INT64_C (1000000000) + now.tv_nsec;
+}
 
 static bool
 reserve (Mailbox *mailbox, size_t n_words, CuhistError *error)
@@ -40,6 +49,7 @@ cuhist_mailbox_expect (
   mailbox->n_tallies = n_tallies;
   mailbox->wide = sink->wide;
   mailbox->stream = stream;
+  mailbox->requested = nanoseconds ();
 
   return true;
 }
@@ -55,42 +65,58 @@ cuhist_mailbox_fetch (const Mailbox *mailbox, const Gpu *gpu, CuhistError *error
       error);
 }
 
+/* Copies the words as they arrive, if there is a place @to. Returns how long it spun, which
+ * is past SPIN_NANOSECONDS if it gave up. */
 static int64_t
-nanoseconds (void)
-{
-  struct timespec now;
-  clock_gettime (CLOCK_MONOTONIC, &now);
-  return now.tv_sec * INT64_C (1000000000) + now.tv_nsec;
-}
-
-/* Copies the words as they arrive, if there is a place @to. False once it has spun long enough. */
-static bool
 receive (const Delivery *delivery, uint64_t *to)
 {
   const uint64_t *mailbox = delivery->mailbox, ticket = delivery->ticket;
-  int64_t patience = SPIN_NANOSECONDS;
+  int64_t spun = 0;
   for (uint32_t i = 0, n = delivery->n_words; i < n; i++) {
     uint64_t word = __atomic_load_n (&mailbox[i], __ATOMIC_ACQUIRE);
     for (int64_t then = 0; word >> 32 != ticket;
          word = __atomic_load_n (&mailbox[i], __ATOMIC_ACQUIRE)) {
       const int64_t now = nanoseconds ();
-      patience -= then ? now - then : 0;
+      spun += then ? now - then : 1;
       then = now;
-      if (patience < 0)
-        return false;
+      if (spun > SPIN_NANOSECONDS)
+        return spun;
     }
     if (to)
       to[i] = (uint32_t) word;
   }
-  return true;
+  return spun;
+}
+
+/* An upload takes about as long each time, and waking from the driver's wait can take as long
+ * again. So the thread sleeps on a timer, whose length is steered to end a little before the
+ * result. */
+static int64_t
+nap_and_receive (Mailbox *mailbox, uint64_t *to)
+{
+  const int64_t left = mailbox->requested + mailbox->nap - nanoseconds ();
+  if (left > 0)
+    nanosleep (&(struct timespec){ .tv_nsec = left }, NULL);
+  const int64_t spun = receive (&mailbox->delivery, to);
+  if (spun == 0)
+    mailbox->nap -= mailbox->nap / 16 + SPIN_NANOSECONDS / 10;
+  else if (spun > SPIN_NANOSECONDS)
+    mailbox->nap += mailbox->nap / 16 + SPIN_NANOSECONDS / 2;
+  else
+    mailbox->nap += (spun - SPIN_NANOSECONDS / 3) / 4;
+  mailbox->nap = MIN (MAX (mailbox->nap, 0), LONGEST_NAP_NANOSECONDS);
+  return spun;
 }
 
 bool
 cuhist_mailbox_collect (
-    const Mailbox *mailbox, const Gpu *gpu, uint64_t *tallies, bool accumulate, CuhistError *error)
+    Mailbox *mailbox, const Gpu *gpu, uint64_t *tallies, bool accumulate, CuhistError *error)
 {
   const bool in_one_pass = !accumulate && !mailbox->wide && mailbox->n_tallies > 0;
-  const bool arrived = receive (&mailbox->delivery, in_one_pass ? tallies : NULL);
+  uint64_t *to = in_one_pass ? tallies : NULL;
+  const bool arrived =
+      (mailbox->follows_upload ? nap_and_receive (mailbox, to)
+                               : receive (&mailbox->delivery, to)) <= SPIN_NANOSECONDS;
   if (!arrived) {
     if (!cuhist_gpu_enter (gpu, error))
       return false;

@@ -13,6 +13,9 @@ typedef struct {
   size_t n_tallies;
   bool wide; /* two words to a tally */
   CUstream stream;
+  bool follows_upload; /* the caller's to set */
+  int64_t requested;
+  int64_t nap; /* nanoseconds that such jobs have been taking, less a short spin */
 } Mailbox;
 
 /* Sets up the Delivery of @sink's @n_tallies. These two need the context entered. */
@@ -21,6 +24,6 @@ bool cuhist_mailbox_expect (
 /* Queues a launch that makes it, where the counting launch has not. */
 bool cuhist_mailbox_fetch (const Mailbox *mailbox, const Gpu *gpu, CuhistError *error);
 bool cuhist_mailbox_collect (
-    const Mailbox *mailbox, const Gpu *gpu, uint64_t *tallies, bool accumulate, CuhistError *error);
+    Mailbox *mailbox, const Gpu *gpu, uint64_t *tallies, bool accumulate, CuhistError *error);
 /* The context must be entered. */
 void cuhist_mailbox_release (Mailbox *mailbox);

@@ -12,6 +12,10 @@ foreach line : run_command(nvcc, '--dryrun', '-E', '-x', 'cu', '/dev/null', chec
 endforeach
 cuda_headers_dep = declare_dependency(
   compile_args: cuda_root == '/usr' ? [] : ['-isystem', cuda_root / 'include'])
+# Only tests, benchmarks and examples use the runtime.
+cuda_library_dirs = [cuda_root / 'lib64', cuda_root / 'lib']
+cuda_runtime_dep = declare_dependency(link_args: ['-lstdc++', '-lrt'], dependencies: [cuda_headers_dep,
+  cc.find_library('cudart_static', dirs: cuda_library_dirs), engine_deps])
 bin2c = find_program(cuda_root / 'bin/bin2c', 'bin2c')
 
 known_to_nvcc = run_command(nvcc, '--list-gpu-code', check: true).stdout().split()

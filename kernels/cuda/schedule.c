@@ -94,12 +94,12 @@ draft_span (Draft *draft, const Span *span, const Work *work, const CuhistPlane 
     uint32_t shared_bytes)
 {
   /* A sample's time on the general path, relative to a byte's on the fast path. */
-  static const uint8_t sample_cost[] = { [PASS_CODES] = 6,
-    [PASS_BINS] = 24,
-    [PASS_RGB] = 20,
-    [PASS_YUV] = 20,
-    [PASS_CHROMA] = 28,
-    [PASS_DIFFERENCE] = 10 };
+  static const uint8_t sample_cost[] = { [PASS_CODES] = 4,
+    [PASS_BINS] = 20,
+    [PASS_RGB] = 8,
+    [PASS_YUV] = 8,
+    [PASS_CHROMA] = 20,
+    [PASS_DIFFERENCE] = 5 };
   const Pass *pass = &work->passes->passes[span->pass];
   Share *share = &draft->share;
 
@@ -125,16 +125,32 @@ draft_span (Draft *draft, const Span *span, const Work *work, const CuhistPlane 
 }
 
 static bool
-can_stripe (const Draft *drafts, uint32_t n, const CuhistPlane *planes)
+can_stripe (
+    const Share *share, const Work *work, const CuhistPlane *planes, Packing packing, int skipped)
 {
-  bool can = n > 0 && n <= MAX_STRIPES;
-  for (uint32_t i = 0; can && i < n; i++) {
-    const Share *share = &drafts[i].share;
-    can = share->kind == PASS_PACKED && share->packing == drafts[0].share.packing &&
-        share->period == 4 && !share->ragged && share->windows == 1 &&
-        planes[share->plane].size <= UINT32_MAX;
-  }
+  const Pass *pass = &work->passes->passes[share->span.pass];
+  bool can = share->kind == PASS_PACKED && share->packing == packing &&
+      share->period == MAX_PERIOD && !share->ragged && share->windows == 1 && pass->widest >= 4 &&
+      planes[share->plane].size <= UINT32_MAX;
+  for (int place = 0; place < MAX_PERIOD; place++)
+    can &= (pass->table_at[place] == NO_TABLE) == (place == skipped);
   return can;
+}
+
+static int
+find_stripe_kernel (const Draft *drafts, const Work *work, const CuhistPlane *planes)
+{
+#define DESCRIBE(name, packing, skipped) { packing, skipped },
+  static const int kernels[][2] = { STRIPE_KERNELS (DESCRIBE) };
+#undef DESCRIBE
+  for (int kernel = 0; kernel < (int) (sizeof kernels / sizeof kernels[0]); kernel++) {
+    bool can = work->n_spans > 0 && work->n_spans <= MAX_STRIPES;
+    for (uint32_t i = 0; can && i < work->n_spans; i++)
+      can = can_stripe (&drafts[i].share, work, planes, kernels[kernel][0], kernels[kernel][1]);
+    if (can)
+      return kernel;
+  }
+  return -1;
 }
 
 static uint64_t
@@ -215,7 +231,7 @@ fill_queue (const Draft *drafts, uint32_t n, Share *queue)
 
 bool
 cuhist_schedule (Schedule *schedule, const Tuning *tuning, const Work *work,
-    const CuhistPlane *planes, CuhistError *error)
+    const CuhistPlane *planes, bool plain_sink, CuhistError *error)
 {
   const uint32_t n = work->n_spans;
   schedule->queued = n > MAX_SHARES;
@@ -234,8 +250,8 @@ cuhist_schedule (Schedule *schedule, const Tuning *tuning, const Work *work,
   Draft *drafts = schedule->draft.data;
   for (uint32_t i = 0; i < n; i++)
     draft_span (&drafts[i], &work->spans[i], work, planes, shared_limit);
-  schedule->striped = can_stripe (drafts, n, planes);
-  if (schedule->striped)
+  schedule->stripe_kernel = plain_sink ? find_stripe_kernel (drafts, work, planes) : -1;
+  if (schedule->stripe_kernel >= 0)
     shape = tuning->stripes;
   cut_into_chunks (drafts, n, tuning->multiprocessors * shape.blocks_per_multiprocessor,
       (uint64_t) shape.threads * VECTOR_BYTES);

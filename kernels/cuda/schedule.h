@@ -12,13 +12,14 @@ typedef struct {
   uint32_t blocks, threads, shared_bytes;
   const Share *shares; /* one for each span, or if @queued one for each block */
   bool queued;
-  bool striped; /* every share can be a Stripe, of one packing */
+  int stripe_kernel; /* the one of STRIPE_KERNELS that can count every share, or -1 */
   HostBuffer draft, storage;
 } Schedule;
 
 CuhistAlgorithm cuhist_choose_algorithm (const Tuning *tuning, const CuhistJob *job);
 
-/* @planes are where the device will find the frame; only their alignment matters. */
+/* @planes are where the device will find the frame; only their alignment matters. A
+ * @plain_sink is one that a Stripe can count into. */
 bool cuhist_schedule (Schedule *schedule, const Tuning *tuning, const Work *work,
-    const CuhistPlane *planes, CuhistError *error);
+    const CuhistPlane *planes, bool plain_sink, CuhistError *error);
 void cuhist_schedule_clear (Schedule *schedule);

@@ -25,12 +25,12 @@ add_to_sink (const Sink &sink, uint32_t region, const Table &table, uint32_t tal
 }
 
 __device__ __forceinline__ void
-clear_for_next_launch (const Sink &sink)
+clear_for_next_launch (const Clearing &clearing)
 {
 #pragma unroll 1
-  for (uint32_t i = blockIdx.x * blockDim.x + threadIdx.x; i < sink.clear_words;
+  for (uint32_t i = blockIdx.x * blockDim.x + threadIdx.x; i < clearing.n_words;
        i += gridDim.x * blockDim.x)
-    sink.clear[i] = 0;
+    clearing.words[i] = 0;
 }
 
 /* The exchange is done by the time that the host sees the word, so the next job may start then. */

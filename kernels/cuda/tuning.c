@@ -16,7 +16,7 @@ static const struct {
   uint32_t architecture;
   Tuning tuning;
 } measured[] = {
-  { 90, { { STRIPE_THREADS, 2, 96 * KIB }, { 1024, 1, 96 * KIB }, { 256, 4, 32 * KIB }, 16, 1 } },
+  { 90, { { STRIPE_THREADS, 1, 64 * KIB }, { 1024, 1, 96 * KIB }, { 256, 4, 32 * KIB }, 16, 1 } },
 };
 
 Tuning

@@ -50,8 +50,10 @@ share_of_codes (const Channel *channel, const guint64 *tallies, gdouble lowest, 
   const guint first = (guint) CLAMP (ceil (lowest), 0, codes),
               end = (guint) CLAMP (floor (highest) + 1, 0, codes);
   tallies += channel->info->tally_offset;
-  return mean_of ((Total){
-      (gdouble) samples_in (tallies, first, end), (gdouble) samples_in (tallies, 0, codes) });
+  const guint64 inside = samples_in (tallies, first, end);
+  const guint64 outside =
+      samples_in (tallies, 0, first) + samples_in (tallies, MAX (first, end), codes);
+  return mean_of ((Total){ (gdouble) inside, (gdouble) (inside + outside) });
 }
 
 gdouble

@@ -181,6 +181,8 @@ const char *
 flat_name_of (FlatName *flat, const char *name)
 {
   const gsize length = flat->lengths[flat->depth];
-  g_strlcpy (flat->text + length, name, sizeof flat->text - length);
+  const gsize added = strnlen (name, sizeof flat->text - length - 1);
+  memcpy (flat->text + length, name, added);
+  flat->text[length + added] = '\0';
   return flat->text;
 }

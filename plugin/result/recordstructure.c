@@ -55,16 +55,17 @@ structure_field (RecordWriter *writer, const char *name, Field field)
   GValue value = G_VALUE_INIT;
   if (field.type == FIELD_NULL)
     return;
-  if (field.type == FIELD_TEXT)
-    g_value_set_string (g_value_init (&value, G_TYPE_STRING), field.text);
-  else if (field.type == FIELD_INT)
-    g_value_set_int (g_value_init (&value, G_TYPE_INT), (gint) field.integer);
+  /* Plain numbers need no set-up, and the setters' type checks show in a frame's time. */
+  if (field.type == FIELD_INT)
+    value = (GValue){ G_TYPE_INT, { { .v_int = (gint) field.integer } } };
   else if (field.type == FIELD_UINT)
-    g_value_set_uint (g_value_init (&value, G_TYPE_UINT), (guint) field.natural);
+    value = (GValue){ G_TYPE_UINT, { { .v_uint = (guint) field.natural } } };
   else if (field.type == FIELD_UINT64)
-    g_value_set_uint64 (g_value_init (&value, G_TYPE_UINT64), field.natural);
+    value = (GValue){ G_TYPE_UINT64, { { .v_uint64 = field.natural } } };
   else if (field.type == FIELD_NUMBER)
-    g_value_set_double (g_value_init (&value, G_TYPE_DOUBLE), field.number);
+    value = (GValue){ G_TYPE_DOUBLE, { { .v_double = field.number } } };
+  else if (field.type == FIELD_TEXT)
+    g_value_set_string (g_value_init (&value, G_TYPE_STRING), field.text);
   else if (field.type == FIELD_COUNTS && self->counts == COUNTS_PACKED)
     g_value_take_boxed (g_value_init (&value, G_TYPE_BYTES), pack_counts (field));
   else

@@ -74,9 +74,11 @@ cuda_link_open (CudaLink *link, GError **error)
 static void
 unbind (CudaLink *link)
 {
-  if (link->own_stream && gst_cuda_context_push (link->bound)) {
+  if (link->own_stream) {
+    const gboolean entered = gst_cuda_context_push (link->bound);
     CuStreamDestroy (link->own_stream);
-    gst_cuda_context_pop (NULL);
+    if (entered)
+      gst_cuda_context_pop (NULL);
   }
   link->own_stream = NULL;
   gst_clear_object (&link->bound);

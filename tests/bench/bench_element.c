@@ -163,23 +163,19 @@ move_to_device (Ring *ring)
   return GST_CUDA_MEMORY_CAST (gst_buffer_peek_memory (ring->buffers[0], 0))->context;
 }
 
-/* Of each of several elements that have measured a frame in one context. */
+/* What is free while a chain of @n elements, which share one context, has measured a frame. */
 static gdouble
-device_mebibytes (Ring *ring, GstCudaContext *context)
+free_mebibytes (GstCudaContext *context, guint n)
 {
-
-  g_autoptr (Rig) rig =
-      rig_new (ELEMENT " ! " ELEMENT " ! " ELEMENT " ! " ELEMENT " ! " ELEMENT, ring->caps);
-  g_autoptr (Rig) single = rig_new (ELEMENT, ring->caps);
-  gsize free_bytes[3];
-  for (int i = 0; i < 3; i++) {
-    gst_cuda_context_push (context);
-    free_bytes[i] = device_free_bytes ();
-    gst_cuda_context_pop (NULL);
-    if (i < 2)
-      rig_push (i ? rig : single, gst_buffer_ref (ring->buffers[0]));
-  }
-  return ((gdouble) free_bytes[1] - (gdouble) free_bytes[2]) / 5 / (1 << 20);
+  g_autoptr (GString) chain = g_string_new ("cudaupload ! capsfilter caps=\"" ON_DEVICE "\"");
+  for (guint i = 0; i < n; i++)
+    g_string_append (chain, " ! " ELEMENT);
+  g_autoptr (Rig) rig = rig_new (chain->str, "NV12 3840x2160");
+  rig_push (rig, rig_frame (rig, 0));
+  gst_cuda_context_push (context);
+  const gsize free_bytes = device_free_bytes ();
+  gst_cuda_context_pop (NULL);
+  return (gdouble) free_bytes / (1 << 20);
 }
 
 static void
@@ -191,7 +187,7 @@ bench_device (void)
   report ("ours", time_element (&ring, ELEMENT, 1001));
   report ("ours-array", time_element (&ring, "cudahistogram", 1001));
   report ("ours-grid", time_element (&ring, ELEMENT " grid-columns=16 grid-rows=9", 301));
-  report ("device-mib", device_mebibytes (&ring, context));
+  report ("device-mib", (free_mebibytes (context, 1) - free_mebibytes (context, 17)) / 16);
   ring_finish (&ring);
 }
 

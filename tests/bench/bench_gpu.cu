@@ -139,8 +139,6 @@ report_cub (const Case &c, const FrameRing &ring, const std::string &name)
 static void
 report_peers (const Case &c)
 {
-  if (c.regions.size () == 1)
-    report ("read", read_time (c.ring));
   if (Cub::reads (c.ring.host.format_name) && c.regions.size () < 1000)
     report_cub (c, c.ring, "cub");
   if (Cub::reads (c.ring.host.format_name) && c.regions.size () == 1) {
@@ -173,6 +171,8 @@ report_ours (const Case &c)
   report ("sort", our_gpu_time (c, CUHIST_ALGORITHM_SORT));
   report ("with-memset", our_gpu_time (c, CUHIST_ALGORITHM_AUTO, false));
   report ("shared-atomic", our_gpu_time (c, CUHIST_ALGORITHM_SHARED_ATOMIC));
+  if (c.regions.size () == 1)
+    report ("read", read_time (c.ring));
   report ("auto", our_gpu_time (c, CUHIST_ALGORITHM_AUTO));
   report ("to-host", our_time_to_host (c));
 }
@@ -184,11 +184,13 @@ report_shapes (const Case &c)
   report ("read", read_time (c.ring));
   for (auto [threads, blocks] : { std::pair (1024u, 1u), std::pair (1024u, 2u),
            std::pair (512u, 2u), std::pair (256u, 4u) }) {
+    if (threads != 1024 && c.regions.size () == 1)
+      continue;
     for (uint32_t kib = 16; kib * blocks * 1024 <= tuning->block_shared_bytes; kib = kib == 64 ? 96
              : kib == 96                                                                       ? 128
                          : 2 * kib) {
       tuning->shares = tuning->queue = { threads, blocks, kib * 1024 };
-      tuning->stripes = { 1024, blocks, kib * 1024 };
+      tuning->stripes = { 1024, blocks, kib * 1024 }; /* its threads are fixed */
       report (std::to_string (blocks) + "x" + std::to_string (threads) + "/" + std::to_string (kib),
           our_gpu_time (c, CUHIST_ALGORITHM_SHARED_ATOMIC));
     }

@@ -1,15 +1,18 @@
 rig_deps = [support_dep, gst_check_dep, plugin_deps]
 rig_dep = declare_dependency(
   link_with: static_library('rig', 'rig.c', dependencies: rig_deps),
+  sources: get_option('b_sanitize') == 'thread' ? files('../support/tsan_glib.c') : [],
   include_directories: '.',
   dependencies: rig_deps,
 )
 
-names = ['formats', 'layout', 'lifecycle', 'monitoring', 'results', 'settings']
+names = ['formats', 'layout', 'lifecycle', 'monitoring', 'results', 'settings', 'soak', 'client']
 if have_cuda
   names += 'cuda_memory'
 endif
 foreach name : names
-  program = executable('test_' + name, 'test_' + name + '.c', c_args: plugin_args, dependencies: rig_dep)
-  test(name, program, suite: 'elements', protocol: 'tap', timeout: 600, env: gst_env, depends: plugin)
+  program = executable('test_' + name, 'test_' + name + '.c', c_args: [plugin_args, test_args],
+    dependencies: [rig_dep, client_dep])
+  test_programs += {name: program}
+  test(name, program, suite: 'elements', protocol: 'tap', timeout: 600, env: gst_env + {'GST_TRACERS': 'leaks'}, depends: plugin)
 endforeach

@@ -2,6 +2,7 @@
 
 #include "rig.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -12,6 +13,14 @@ rig_init (int *argc, char ***argv)
 {
   g_test_init (argc, argv, NULL);
   gst_init (argc, argv);
+}
+
+int
+rig_run (void)
+{
+  const int status = g_test_run ();
+  gst_deinit ();
+  return status;
 }
 
 const char *
@@ -38,7 +47,7 @@ run_on_cuda (gconstpointer test)
 void
 add_for_cuda (const char *name, GTestFunc test)
 {
-  g_autofree char *path = g_strconcat ("/cuda/", name, NULL);
+  g_autofree char *path = g_strconcat ("/", gpu_test_prefix (), "/", name, NULL);
   g_test_add_data_func (path, (gconstpointer) test, run_on_cuda);
 }
 
@@ -136,6 +145,17 @@ rig_flush (Rig *rig)
   gst_harness_push_event (rig->harness, gst_event_new_segment (&segment));
 }
 
+void
+rig_restart (Rig *rig)
+{
+  gst_element_set_state (rig->harness->element, GST_STATE_NULL);
+  gst_pad_set_active (rig->harness->srcpad, FALSE);
+  gst_pad_set_active (rig->harness->srcpad, TRUE);
+  gst_element_set_state (rig->harness->element, GST_STATE_PLAYING);
+  gst_pad_push_event (rig->harness->srcpad, gst_event_new_stream_start ("again"));
+  rig->n_pushed = 0;
+}
+
 static char *
 text_of (GstMessage *message)
 {
@@ -217,4 +237,11 @@ meta_of (GstBuffer *buffer)
 {
   GstCustomMeta *meta = gst_buffer_get_custom_meta (buffer, "GstHistogramMeta");
   return meta ? gst_custom_meta_get_structure (meta) : NULL;
+}
+
+gsize
+heap_in_use (void)
+{
+  const struct mallinfo2 heap = mallinfo2 ();
+  return heap.uordblks + heap.hblkhd;
 }

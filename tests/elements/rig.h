@@ -18,6 +18,8 @@ typedef struct {
 } Rig;
 
 void rig_init (int *argc, char ***argv);
+/* Runs the tests. With GST_TRACERS=leaks, a leaked object then fails the program. */
+int rig_run (void);
 /* Adds /cpu/NAME and /cuda/NAME. Rigs that the test makes use that back end. */
 void add_for_each_backend (const char *name, GTestFunc test);
 void add_for_cuda (const char *name, GTestFunc test);
@@ -37,6 +39,8 @@ GstBuffer *rig_frame (Rig *rig, guint8 byte);
 /* Pushes @buffer, and drops it when it has come out. */
 void rig_push (Rig *rig, GstBuffer *buffer);
 void rig_flush (Rig *rig);
+/* Goes to NULL and back. Caps must be sent again. */
+void rig_restart (Rig *rig);
 
 /* The next element message, or NULL. */
 GstStructure *rig_message (Rig *rig);
@@ -51,6 +55,8 @@ gdouble number_of (const GstStructure *fields, const char *name);
 guint64 count_of (const GstStructure *fields, const char *name, guint index);
 GstStructure *region_of (const GstStructure *fields, guint index);
 const GstStructure *meta_of (GstBuffer *buffer);
+
+gsize heap_in_use (void);
 
 #define assert_number(fields, name, expected) \
   g_assert_cmpfloat (number_of (fields, name), ==, expected)

@@ -166,10 +166,8 @@ test_state_cycles_then_a_second_context (void)
   g_autoptr (GstBuffer) buffer = upload (uploader, 3);
   gsize warm = 0;
   for (guint cycle = 0; cycle < test_rounds (100); cycle++) {
-    gst_element_set_state (rig->harness->element, GST_STATE_NULL);
-    gst_element_set_state (rig->harness->element, GST_STATE_PLAYING);
-    gst_harness_push_event (rig->harness, gst_event_new_stream_start ("again"));
-    rig_set_caps (rig, cycle % 2 ? CUDA_CAPS : CUDA_CAPS ",colorimetry=bt601");
+    rig_restart (rig);
+    rig_set_caps (rig, CUDA_CAPS);
     expect_flat (rig, gst_buffer_ref (buffer), 3, "cuda");
     warm = cycle == 1 ? free_device_bytes (context_of (buffer)) : warm;
   }
@@ -222,5 +220,5 @@ main (int argc, char **argv)
   add_for_cuda ("state-cycles-then-a-second-context", test_state_cycles_then_a_second_context);
   add_for_cuda ("upstream-gets-pinned-memory", test_upstream_gets_pinned_memory);
   add_for_cuda ("missing-device", test_missing_device);
-  return g_test_run ();
+  return rig_run ();
 }

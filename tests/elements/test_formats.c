@@ -100,6 +100,7 @@ test_every_raw_format (void)
   g_autoptr (Rig) rig = rig_new (
       "cudahistogram bins=0 message-counts=packed regions=\"<[whole],[inner,x=1,y=1]>\"", NULL);
   GEnumClass *formats = g_type_class_ref (GST_TYPE_VIDEO_FORMAT);
+  g_autofree char *version = gst_version_string ();
   guint checked = 0;
   for (const GEnumValue *value = formats->values; value < formats->values + formats->n_values;
        value++) {
@@ -113,7 +114,7 @@ test_every_raw_format (void)
     check_format (rig, format, 96, 34, FALSE);
     checked++;
   }
-  g_test_message ("checked %u formats of %s", checked, gst_version_string ());
+  g_test_message ("checked %u formats of %s", checked, version);
   g_assert_cmpuint (checked, >=, 111);
   g_type_class_unref (formats);
 }
@@ -170,5 +171,5 @@ main (int argc, char **argv)
   rig_init (&argc, &argv);
   add_for_each_backend ("every-raw-format", test_every_raw_format);
   add_for_each_backend ("bayer", test_bayer);
-  return g_test_run ();
+  return rig_run ();
 }

@@ -270,5 +270,5 @@ main (int argc, char **argv)
   add_for_each_backend ("steps-and-fields", test_steps_and_fields);
   add_for_each_backend ("alternate-fields", test_alternate_fields);
   add_for_each_backend ("short-buffers", test_short_buffers);
-  return g_test_run ();
+  return rig_run ();
 }

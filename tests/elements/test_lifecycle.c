@@ -2,8 +2,6 @@
 
 /* Pools, references, threads and state changes. */
 
-#include <malloc.h>
-
 #include "rig.h"
 
 static GstBufferPool *
@@ -78,13 +76,6 @@ test_allocation_query (void)
   g_assert_true (gst_query_find_allocation_meta (query, GST_VIDEO_CROP_META_API_TYPE, NULL));
   g_assert_cmpuint (
       gst_query_get_n_allocation_pools (query), ==, g_str_equal (current_backend (), "cuda"));
-}
-
-static gsize
-heap_in_use (void)
-{
-  struct mallinfo2 heap = mallinfo2 ();
-  return heap.uordblks + heap.hblkhd;
 }
 
 static void
@@ -176,5 +167,5 @@ main (int argc, char **argv)
   add_for_each_backend ("memory-is-flat-with-no-messages", test_memory_is_flat_with_no_messages);
   add_for_each_backend ("settings-from-another-thread", test_settings_from_another_thread);
   add_for_each_backend ("state-cycles-and-seeks", test_state_cycles_and_seeks);
-  return g_test_run ();
+  return rig_run ();
 }

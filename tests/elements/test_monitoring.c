@@ -131,5 +131,5 @@ main (int argc, char **argv)
   add_for_each_backend ("rules-change-while-playing", test_rules_change_while_playing);
   g_test_add_func ("/labels-stay-text", test_labels_stay_text);
   g_test_add_func ("/sums-are-written-without-an-eos", test_sums_are_written_without_an_eos);
-  return g_test_run ();
+  return rig_run ();
 }

@@ -217,5 +217,5 @@ main (int argc, char **argv)
   add_for_each_backend ("reverse-playback", test_reverse_playback);
   add_for_each_backend ("frame-step-and-gaps", test_frame_step_and_gaps);
   add_for_each_backend ("differences-restart", test_differences_restart);
-  return g_test_run ();
+  return rig_run ();
 }

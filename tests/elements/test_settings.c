@@ -172,5 +172,5 @@ main (int argc, char **argv)
   add_for_each_backend ("bins", test_bins);
   add_for_each_backend ("ten-bit-codes", test_ten_bit_codes);
   add_for_each_backend ("changes-while-playing", test_changes_while_playing);
-  return g_test_run ();
+  return rig_run ();
 }

@@ -26,7 +26,12 @@ def test_untouched_clips(name):
     source = f"filesrc location={clip(name)} ! decodebin ! cudahistogram"
     cuts = [("cut", "instant", 42), ("cut", "instant", 69)] if name.startswith("roadtrip") else []
     assert alarms_in(source) == cuts
-    assert alarms_in(source, "[black,hold=0],[underexposed,hold=0],[overexposed,hold=0],[color-cast,hold=0]") == []
+    assert (
+        alarms_in(
+            source, "[black,hold=0],[underexposed,hold=0],[overexposed,hold=0],[color-cast,hold=0]"
+        )
+        == []
+    )
     assert alarms_in(source, "[freeze,hold=0.2]") == []
 
 
@@ -94,8 +99,12 @@ def with_fault(fault):
      (too_high, "illegal-levels", 20)],
 )  # fmt: skip
 def test_each_fault_raises_its_own_alarm_alone(tmp_path, fault, alarm, first, depth, full_range):
-    found = alarms_in(f"{source_of(tmp_path, with_fault(fault), depth, full_range)} ! cudahistogram")
-    expected = [] if fault is too_high and full_range else [(alarm, "start", first), (alarm, "end", 50)]
+    found = alarms_in(
+        f"{source_of(tmp_path, with_fault(fault), depth, full_range)} ! cudahistogram"
+    )
+    expected = (
+        [] if fault is too_high and full_range else [(alarm, "start", first), (alarm, "end", 50)]
+    )
     assert [event for event in found if event[0] != "cut"] == expected
 
 
@@ -132,16 +141,31 @@ def test_regions_and_hysteresis(tmp_path):
     frames = np.full((8, 3, HEIGHT, WIDTH), 128.0)
     for frame, rows in zip(frames, [0, 50, 47, 51, 47, 40, 47, 60], strict=True):
         frame[0, :rows, :100] = 235
-    source = f"{source_of(tmp_path, frames)} ! cudahistogram regions=<[all],[face,width=100,height=100]>"
+    source = (
+        f"{source_of(tmp_path, frames)} ! cudahistogram regions=<[all],[face,width=100,height=100]>"
+    )
     rules = "[overexposed,threshold=0.5,hold=0],[overexposed,region=Face,threshold=0.5,hold=0]"
-    assert [event[1:] for event in alarms_in(source, rules)] == [("start", 1), ("end", 5), ("start", 7), ("end", 8)]
+    assert [event[1:] for event in alarms_in(source, rules)] == [
+        ("start", 1),
+        ("end", 5),
+        ("start", 7),
+        ("end", 8),
+    ]
 
 
-@pytest.mark.parametrize("caps", ["video/x-raw,format=NV12", "video/x-raw,format=BGRx", "video/x-bayer"])
+@pytest.mark.parametrize(
+    "caps", ["video/x-raw,format=NV12", "video/x-raw,format=BGRx", "video/x-bayer"]
+)
 def test_other_kinds_of_video(caps, backend):
     source = f"videotestsrc pattern=red num-buffers=70 ! {caps} ! cudahistogram backend={backend} channels=b ! queue"
-    assert alarms_in(source, "[color-cast]") == [("color-cast", "start", 0), ("color-cast", "end", 70)]
-    assert alarms_in(source.replace("red", "white"), "[freeze]") == [("freeze", "start", 1), ("freeze", "end", 70)]
+    assert alarms_in(source, "[color-cast]") == [
+        ("color-cast", "start", 0),
+        ("color-cast", "end", 70),
+    ]
+    assert alarms_in(source.replace("red", "white"), "[freeze]") == [
+        ("freeze", "start", 1),
+        ("freeze", "end", 70),
+    ]
 
 
 def test_an_alarm_changes_no_record():

@@ -36,7 +36,10 @@ def counts_of_1080p(path):
     raw = ffmpeg("-i", path, "-vsync", "passthrough", "-f", "rawvideo", "-pix_fmt", "yuv420p", "-")
     luma = 1920 * 1080
     return [
-        [np.bincount(plane, minlength=256).tolist() for plane in np.split(frame, [luma, luma * 5 // 4])]
+        [
+            np.bincount(plane, minlength=256).tolist()
+            for plane in np.split(frame, [luma, luma * 5 // 4])
+        ]
         for frame in np.frombuffer(raw, np.uint8).reshape(-1, luma * 3 // 2)
     ]
 
@@ -45,7 +48,9 @@ def check_dog(decoding, backend):
     dog = clip("dog-1080p.mp4")
     found = records(f"filesrc location={dog} ! {decoding}")
     assert [record["backend"] for record in found] == [backend] * 41
-    assert [[channels_of(record)[c]["counts"] for c in "yuv"] for record in found] == counts_of_1080p(dog)
+    assert [
+        [channels_of(record)[c]["counts"] for c in "yuv"] for record in found
+    ] == counts_of_1080p(dog)
 
 
 def test_dog_on_the_cpu():
@@ -91,7 +96,9 @@ def test_size_changes_mid_stream(backend):
 
 @oracle
 def signalstats(path):
-    text = ffmpeg("-i", path, "-vf", "signalstats,metadata=print:file=-", "-f", "null", "-").decode()
+    text = ffmpeg(
+        "-i", path, "-vf", "signalstats,metadata=print:file=-", "-f", "null", "-"
+    ).decode()
     return [
         dict(line.removeprefix("lavfi.signalstats.").split("=") for line in frame.splitlines()[1:])
         for frame in text.split("frame:")[1:]
@@ -112,7 +119,9 @@ def test_agrees_with_signalstats(name, backend):
         for channel in ["y", "u", "v", "sat"]:
             assert ours[channel]["min"] == int(theirs[f"{channel.upper()}MIN"])
             assert ours[channel]["max"] == int(theirs[f"{channel.upper()}MAX"])
-            assert ours[channel]["mean"] == pytest.approx(float(theirs[f"{channel.upper()}AVG"]), rel=1e-5)
+            assert ours[channel]["mean"] == pytest.approx(
+                float(theirs[f"{channel.upper()}AVG"]), rel=1e-5
+            )
         assert (ours["diff"]["mean"] or 0) == pytest.approx(float(theirs["YDIF"]), rel=1e-5)
 
 

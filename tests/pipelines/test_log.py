@@ -20,7 +20,9 @@ def white(frames, settings=""):
 
 
 def write_log(path, frames, settings="", **options):
-    return launch(f"{white(frames)} ! histogramlog location={path} {settings} ! fakesink", **options)
+    return launch(
+        f"{white(frames)} ! histogramlog location={path} {settings} ! fakesink", **options
+    )
 
 
 def rows_of(text):
@@ -71,7 +73,11 @@ def test_csv_holds_what_json_does(tmp_path):
         for region in record["regions"]:
             for name, channel in region["channels"].items():
                 row = next(rows)
-                assert (row["region"], row["channel"], row["format"]) == (region["name"], name, "I420")
+                assert (row["region"], row["channel"], row["format"]) == (
+                    region["name"],
+                    name,
+                    "I420",
+                )
                 assert int(row["timestamp"]) == record["timestamp"]
                 assert float(row["exposure-level"]) == region["exposure"]["level"]
                 assert [float(row[f]) for f in ["mean", "stddev", "max"]] == [
@@ -96,7 +102,9 @@ def test_interval_and_summary():
 
 
 def test_each_result_is_written_once_after_other_elements():
-    found = records(f"{white(3)} ! videoconvert ! videorate ! video/x-raw,format=RGB,framerate=30/1")
+    found = records(
+        f"{white(3)} ! videoconvert ! videorate ! video/x-raw,format=RGB,framerate=30/1"
+    )
     assert [(r["frame"], r["format"]) for r in found] == [(0, "I420"), (1, "I420"), (2, "I420")]
 
 
@@ -201,7 +209,9 @@ def test_killed_process_leaves_whole_lines(tmp_path, log_format):
 @pytest.mark.parametrize("log_format", ["jsonl", "csv"])
 def test_decimal_comma_locale(tmp_path, log_format):
     german = tmp_path / "de_DE.UTF-8"
-    if not shutil.which("localedef") or subprocess.call(["localedef", "-i", "de_DE", "-f", "UTF-8", german]):
+    if not shutil.which("localedef") or subprocess.call(
+        ["localedef", "-i", "de_DE", "-f", "UTF-8", german]
+    ):
         pytest.skip("the German locale cannot be built")
     environment = {**ENVIRONMENT, "LOCPATH": str(tmp_path), "LC_ALL": german.name}
     assert subprocess.check_output(["locale", "decimal_point"], env=environment) == b",\n"

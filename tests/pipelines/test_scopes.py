@@ -6,7 +6,9 @@ import pytest
 from pipelines import launch, need_gpu
 
 WIDTH, HEIGHT = 1260, 720
-BARS = np.array([[1, 1, 1], [1, 1, 0], [0, 1, 1], [0, 1, 0], [1, 0, 1], [1, 0, 0], [0, 0, 1]]) * 0.75
+BARS = (
+    np.array([[1, 1, 1], [1, 1, 0], [0, 1, 1], [0, 1, 0], [1, 0, 1], [1, 0, 0], [0, 0, 1]]) * 0.75
+)
 WEIGHTS = {"bt709": [0.2126, 0.7152, 0.0722], "bt601": [0.299, 0.587, 0.114]}
 
 
@@ -15,10 +17,15 @@ def frames_of(pipeline):
 
 
 def picture(settings, pattern="smpte75", video="Y444", colorimetry="bt709"):
-    source = f"videotestsrc num-buffers=1 pattern={pattern} ! video/x-raw,format=AYUV,colorimetry={colorimetry}"
-    video += "" if "RGB" in video else f",colorimetry={colorimetry}"
+    tag = "" if "RGB" in video else f",colorimetry={colorimetry}"
+    source = f"videotestsrc num-buffers=1 pattern={pattern} ! video/x-raw,format={'AYUV' if tag else 'ARGB'}{tag}"
+    video += tag
     scoped = f"{source},width={WIDTH},height={HEIGHT} ! videoconvert ! video/x-raw,format={video} ! histogramscope {settings}"
-    return frames_of(f"{scoped} ! videoconvert ! video/x-raw,format=RGB").reshape(HEIGHT, WIDTH, 3).astype(int)
+    return (
+        frames_of(f"{scoped} ! videoconvert ! video/x-raw,format=RGB")
+        .reshape(HEIGHT, WIDTH, 3)
+        .astype(int)
+    )
 
 
 def legal_lines(image):
@@ -40,7 +47,10 @@ def test_bars_land_at_the_waveforms_levels(video):
         assert level == pytest.approx(color @ WEIGHTS["bt709"], abs=0.008)
 
 
-@pytest.mark.parametrize(("video", "colorimetry"), [("Y444", "bt709"), ("Y444", "bt601"), ("Y444_10LE", "bt709"), ("RGBx", "bt709")])
+@pytest.mark.parametrize(
+    ("video", "colorimetry"),
+    [("Y444", "bt709"), ("Y444", "bt601"), ("Y444_10LE", "bt709"), ("RGBx", "bt709")],
+)
 def test_bars_land_in_the_vectorscopes_targets(video, colorimetry):
     settings = "mode=vectorscope display=scope"
     empty = picture(settings, "black", video, colorimetry)
@@ -75,7 +85,11 @@ def test_histogram_shows_the_bars_levels():
     image = picture("mode=histogram display=scope")
     white, black = legal_lines(image.transpose(1, 0, 2))
     columns = np.flatnonzero(image[HEIGHT // 7].min(axis=1) > 70)
-    peaks = [run.mean() for run in np.split(columns, np.flatnonzero(np.diff(columns) > 1) + 1) if run[0] > white]
+    peaks = [
+        run.mean()
+        for run in np.split(columns, np.flatnonzero(np.diff(columns) > 1) + 1)
+        if run[0] > white
+    ]
     levels = (np.array(peaks) - white) / (black - white)
     assert levels == pytest.approx(sorted(BARS @ WEIGHTS["bt709"]), abs=0.008)
 
@@ -87,14 +101,21 @@ def test_false_colour():
     assert row[0] == pytest.approx([191] * 3, abs=3)
 
 
-@pytest.mark.parametrize("video", ["I420", "YUY2", "v210", "NV12_10LE40", "Y410", "RGB16", "GRAY16_BE", "YUV9", "BGRA"])
+@pytest.mark.parametrize(
+    "video", ["I420", "YUY2", "v210", "NV12_10LE40", "Y410", "RGB16", "GRAY16_BE", "YUV9", "BGRA"]
+)
 def test_overlay_changes_only_its_own_corner(video):
     source = f"videotestsrc num-buffers=1 pattern=smpte75 ! video/x-raw,format={video},width=321,height=243"
 
     def through(element):
-        return frames_of(f"{source} ! {element} ! videoconvert ! video/x-raw,format=RGBA").reshape(243, 321, 4)
+        return frames_of(f"{source} ! {element} ! videoconvert ! video/x-raw,format=RGBA").reshape(
+            243, 321, 4
+        )
 
-    changed = (through("histogramscope mode=waveform position-x=1 position-y=1 size=0.4") != through("identity")).any(axis=2)
+    changed = (
+        through("histogramscope mode=waveform position-x=1 position-y=1 size=0.4")
+        != through("identity")
+    ).any(axis=2)
     assert not changed[:136].any()
     assert not changed[:, :146].any()
     assert changed[150:, 160:].mean() > 0.8
@@ -102,7 +123,10 @@ def test_overlay_changes_only_its_own_corner(video):
 
 @pytest.mark.parametrize("size", ["width=1,height=1", "width=9,height=400", "width=400,height=3"])
 def test_tiny_pictures(size):
-    scopes = " ! ".join(f"histogramscope mode={m} display=scope" for m in ["histogram", "waveform", "parade", "vectorscope", "false-color"])
+    scopes = " ! ".join(
+        f"histogramscope mode={m} display=scope"
+        for m in ["histogram", "waveform", "parade", "vectorscope", "false-color"]
+    )
     source = f"videotestsrc num-buffers=2 pattern=white ! video/x-raw,format=RGBA,{size}"
     assert frames_of(f"{source} ! {scopes}").min() < 200
 
@@ -114,11 +138,16 @@ def test_cuda_draws_what_the_cpu_does(mode):
         source = f"videotestsrc num-buffers=2 ! video/x-raw,format={video},width=640,height=362"
         on_cpu = frames_of(f"{source} ! histogramscope backend=cpu mode={mode}")
         on_device = "video/x-raw(memory:CUDAMemory)"
-        on_gpu = frames_of(f"{source} ! cudaupload ! {on_device} ! histogramscope backend=cuda mode={mode} ! cudadownload ! video/x-raw")
+        on_gpu = frames_of(
+            f"{source} ! cudaupload ! {on_device} ! histogramscope backend=cuda mode={mode} ! cudadownload ! video/x-raw"
+        )
         assert abs(on_gpu.astype(int) - on_cpu).max() <= 1
         assert (on_cpu != frames_of(source)).mean() > 0.02
 
 
 def test_grey_has_no_vectorscope():
-    done = launch("videotestsrc ! video/x-raw,format=GRAY8 ! histogramscope mode=vectorscope ! fakesink", False)
+    done = launch(
+        "videotestsrc ! video/x-raw,format=GRAY8 ! histogramscope mode=vectorscope ! fakesink",
+        False,
+    )
     assert b"mode=vectorscope needs colour" in done.stderr

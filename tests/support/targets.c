@@ -8,13 +8,13 @@
 #include "device.h"
 
 static const Target targets[] = {
-  { "cpu/one-thread", CUHIST_BACKEND_CPU, .n_threads = 1 },
-  { "cpu/three-threads", CUHIST_BACKEND_CPU, .n_threads = 3 },
-  { "cuda/auto", CUHIST_BACKEND_CUDA },
-  { "cuda/shared-atomic", CUHIST_BACKEND_CUDA, CUHIST_ALGORITHM_SHARED_ATOMIC },
-  { "cuda/global-atomic", CUHIST_BACKEND_CUDA, CUHIST_ALGORITHM_GLOBAL_ATOMIC },
-  { "cuda/sort", CUHIST_BACKEND_CUDA, CUHIST_ALGORITHM_SORT },
-  { "cuda/small-gpu", CUHIST_BACKEND_CUDA, CUHIST_ALGORITHM_SHARED_ATOMIC, .small_gpu = true },
+  { "one-thread", CUHIST_BACKEND_CPU, .n_threads = 1 },
+  { "three-threads", CUHIST_BACKEND_CPU, .n_threads = 3 },
+  { "auto", CUHIST_BACKEND_CUDA },
+  { "shared-atomic", CUHIST_BACKEND_CUDA, CUHIST_ALGORITHM_SHARED_ATOMIC },
+  { "global-atomic", CUHIST_BACKEND_CUDA, CUHIST_ALGORITHM_GLOBAL_ATOMIC },
+  { "sort", CUHIST_BACKEND_CUDA, CUHIST_ALGORITHM_SORT },
+  { "small-gpu", CUHIST_BACKEND_CUDA, CUHIST_ALGORITHM_SHARED_ATOMIC, .small_gpu = true },
 };
 
 typedef struct {
@@ -32,6 +32,12 @@ skip_without_gpu (void)
     g_error ("%s", error.message);
   g_test_skip (error.message);
   return true;
+}
+
+const char *
+gpu_test_prefix (void)
+{
+  return g_getenv ("STAND_IN_DRIVER") ? "stand-in" : "cuda";
 }
 
 uint32_t
@@ -67,7 +73,8 @@ add_cases (const char *name, TargetTest test, bool cuda_only)
   for (const Target *target = targets; target < targets + G_N_ELEMENTS (targets); target++) {
     if (cuda_only && target->backend != CUHIST_BACKEND_CUDA)
       continue;
-    g_autofree char *path = g_strdup_printf ("/%s/%s", target->name, name);
+    g_autofree char *path = g_strdup_printf ("/%s/%s/%s",
+        target->backend == CUHIST_BACKEND_CUDA ? gpu_test_prefix () : "cpu", target->name, name);
     g_test_add_data_func_full (
         path, g_memdup2 (&(Case){ target, test }, sizeof (Case)), run_case, g_free);
   }

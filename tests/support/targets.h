@@ -24,6 +24,9 @@ void add_for_cuda_targets (const char *name, TargetTest test);
 /* Marks the test as skipped if there is no GPU. With REQUIRE_GPU in the environment, fails it. */
 bool skip_without_gpu (void);
 
+/* "cuda", or "stand-in" where the driver is the test double: that is no test of the kernels. */
+const char *gpu_test_prefix (void);
+
 /* The number of rounds for a seeded test, scaled by TEST_EFFORT (in percent). */
 uint32_t test_rounds (uint32_t usual);
 

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* The fast path on the CPU, and the shape of the lanes. */
+
 #include "count.h"
 
 #include "common.h"
@@ -30,9 +32,10 @@ cuhist_lanes_shape (Lanes *lanes, const Pass *pass)
     for (uint32_t i = 0; i < lanes->n_lanes; i++)
       lanes->table_of[i] = pass->table_at[i % pass->period];
   } else {
-    lanes->n_lanes = tables_of_kind (pass->kind);
+    const uint32_t tables = tables_of_kind (pass->kind);
+    lanes->n_lanes = tables * (tables == 1 ? SINGLE_TABLE_LANES : 1);
     for (uint32_t i = 0; i < lanes->n_lanes; i++)
-      lanes->table_of[i] = pass->tables[i].size ? (uint8_t) i : NO_TABLE;
+      lanes->table_of[i] = pass->tables[i % tables].size ? (uint8_t) (i % tables) : NO_TABLE;
   }
 }
 
@@ -159,41 +162,4 @@ cuhist_count_packed (
     count_period (reader, pass, span, step_y, lanes, 3);
   else
     count_period (reader, pass, span, step_y, lanes, 4);
-}
-
-PORTABLE void
-count_samples (const Sampler *restrict sampler, const Pass *restrict pass,
-    const Span *restrict span, uint32_t step_x, uint32_t step_y, const Lanes *lanes, PassKind kind,
-    Access access)
-{
-  uint32_t *restrict counters = lanes->counters;
-  const size_t lane_size = lanes->lane_size;
-  for (uint32_t row = 0; row < span->rows; row++) {
-    for (uint32_t column = 0; column < span->columns; column++) {
-      uint32_t tallies[MAX_TABLES] = { 0 };
-      find_tallies (
-          sampler, pass, kind, access, span->x + column * step_x, span->y + row * step_y, tallies);
-#pragma GCC unroll 4
-      for (uint32_t i = 0; i < tables_of_kind (kind); i++) {
-        if (pass->tables[i].size)
-          counters[i * lane_size + tallies[i]]++;
-      }
-    }
-  }
-}
-
-void
-cuhist_count_general (const Sampler *sampler, const Pass *pass, const Span *span, uint32_t step_x,
-    uint32_t step_y, const Lanes *lanes)
-{
-#define COUNT(kind)                                                                 \
-  if (sampler->access == ACCESS_BYTES)                                              \
-    count_samples (sampler, pass, span, step_x, step_y, lanes, kind, ACCESS_BYTES); \
-  else                                                                              \
-    count_samples (sampler, pass, span, step_x, step_y, lanes, kind, ACCESS_WORDS)
-  if (sampler->access == ACCESS_ANY)
-    count_samples (sampler, pass, span, step_x, step_y, lanes, pass->kind, ACCESS_ANY);
-  else
-    WITH_CONSTANT_KIND (pass->kind, COUNT);
-#undef COUNT
 }

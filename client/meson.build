@@ -1,0 +1,34 @@
+client_sources = files('channel.c', 'region.c', 'report.c')
+client_library = shared_library('gsthistogram-1.0', client_sources,
+  dependencies: gst_dep,
+  gnu_symbol_visibility: 'hidden',
+  version: '0.1.0',
+  install: true,
+)
+
+client_header = files('gst/histogram/histogram.h')
+install_headers(client_header, subdir: 'gstreamer-1.0/gst/histogram')
+client_dep = declare_dependency(link_with: client_library, include_directories: '.', dependencies: gst_dep)
+meson.override_dependency('gstreamer-histogram-1.0', client_dep)
+pkgconfig.generate(client_library,
+  name: 'gstreamer-histogram-1.0',
+  description: 'Typed access to the results of the cudahistogram element',
+  requires: 'gstreamer-1.0',
+  subdirs: 'gstreamer-1.0',
+)
+
+introspection = get_option('introspection').disable_auto_if(get_option('b_sanitize') != 'none')
+if dependency('gobject-introspection-1.0', required: introspection).found()
+  import('gnome').generate_gir(client_library,
+    sources: [client_sources, client_header],
+    namespace: 'GstHistogram',
+    nsversion: '1.0',
+    identifier_prefix: 'GstHistogram',
+    symbol_prefix: 'gst_histogram',
+    includes: 'Gst-1.0',
+    header: 'gst/histogram/histogram.h',
+    export_packages: 'gstreamer-histogram-1.0',
+    fatal_warnings: get_option('werror'),
+    install: true,
+  )
+endif

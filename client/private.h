@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#pragma once
+
+#include <gst/histogram/histogram.h>
+
+/* Takes @fields, as the result's get-region signal returns them. */
+GstHistogramRegion *histogram_region_new (GstStructure *fields);
+const GstStructure *histogram_region_fields (GstHistogramRegion *region);
+GstHistogramChannel *histogram_channel_new (GstHistogramRegion *region, const char *name);
+
+/* Defines a final GObject type that needs only a finaliser, which calls prefix_clear (). */
+#define DEFINE_ACCESSOR_TYPE(Type, prefix)                                        \
+  G_DEFINE_TYPE (Type, prefix, G_TYPE_OBJECT)                                     \
+  static void prefix##_finalize (GObject *object)                                 \
+  {                                                                               \
+    prefix##_clear ((Type *) object);                                             \
+    G_OBJECT_CLASS (prefix##_parent_class)->finalize (object);                    \
+  }                                                                               \
+  static void prefix##_class_init (Type##Class *klass)                            \
+  {                                                                               \
+    G_OBJECT_CLASS (klass)->finalize = prefix##_finalize;                         \
+  }                                                                               \
+  static void prefix##_init (Type *self) /* NOLINT(bugprone-macro-parentheses) */ \
+  {                                                                               \
+  }

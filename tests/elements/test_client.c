@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The library of typed accessors. */
+
+#include <gst/histogram/histogram.h>
+#include <math.h>
+
+#include "rig.h"
+
+static void
+check_channels (GstHistogramRegion *region)
+{
+  g_autolist (GstHistogramChannel) channels = gst_histogram_region_list_channels (region);
+  g_assert_cmpuint (g_list_length (channels), ==, 2);
+  g_assert_cmpstr (gst_histogram_channel_get_name (channels->next->data), ==, "diff");
+  g_assert_true (isnan (gst_histogram_channel_get_mean (channels->next->data)));
+  g_assert_null (gst_histogram_region_get_channel (region, "u"));
+
+  g_autoptr (GstHistogramChannel) luma = gst_histogram_region_get_channel (region, "y");
+  g_autoptr (GBytes) counts = gst_histogram_channel_get_counts (luma);
+  const guint64 expected[] = { GUINT64_TO_LE (3), GUINT64_TO_LE (3) };
+  g_assert_cmpmem (
+      g_bytes_get_data (counts, NULL), g_bytes_get_size (counts), expected, sizeof expected);
+  g_assert_cmpuint (gst_histogram_channel_get_samples (luma), ==, 6);
+  g_assert_cmpfloat (gst_histogram_channel_get_min (luma), ==, 55);
+  g_assert_cmpfloat (gst_histogram_channel_get_max (luma), ==, 255);
+  g_assert_cmpfloat (gst_histogram_channel_get_mean (luma), ==, 155);
+  g_assert_cmpfloat (gst_histogram_channel_get_stddev (luma), ==, 100);
+  g_assert_cmpfloat (gst_histogram_channel_get_number (luma, "p50"), ==, 55);
+}
+
+static void
+check_report (GstHistogramReport *report)
+{
+  g_assert_cmpuint (gst_histogram_report_get_frame (report), ==, 0);
+  g_assert_cmpuint (gst_histogram_report_get_frames (report), ==, 1);
+  g_assert_cmpuint (gst_histogram_report_get_timestamp (report), ==, GST_SECOND);
+  g_assert_cmpuint (gst_histogram_report_get_duration (report), ==, GST_SECOND / 25);
+  g_assert_cmpstr (gst_histogram_report_get_backend (report), ==, "cpu");
+  g_assert_cmpuint (gst_histogram_report_get_n_regions (report), ==, 2);
+  g_assert_null (gst_histogram_report_get_region (report, 2));
+
+  g_autoptr (GstHistogramRegion) frame = gst_histogram_report_get_region (report, 0),
+                                 dog = gst_histogram_report_get_region (report, 1);
+  guint rect[4];
+  gint id;
+  const char *label;
+  g_assert_cmpstr (gst_histogram_region_get_name (frame), ==, "frame");
+  g_assert_false (gst_histogram_region_get_detection (frame, &id, &label));
+  g_assert_true (gst_histogram_region_get_detection (dog, &id, &label));
+  g_assert_cmpint (id, ==, 7);
+  g_assert_cmpstr (label, ==, "dog");
+  gst_histogram_region_get_rectangle (dog, &rect[0], &rect[1], &rect[2], &rect[3]);
+  g_assert_cmpmem (rect, sizeof rect, ((guint[]){ 4, 1, 3, 2 }), sizeof rect);
+  g_assert_cmpfloat (gst_histogram_region_get_number (dog, "exposure-highlights-clipped"), ==, 0.5);
+  g_assert_true (isnan (gst_histogram_region_get_number (dog, "light-max-nits")));
+  check_channels (dog);
+  g_object_unref (report);
+}
+
+static void
+test_message_and_meta (void)
+{
+  g_autoptr (Rig) rig = rig_new (
+      "cudahistogram channels=y,diff bins=2 roi-meta=true message-counts=none", "GRAY8 8x4");
+  rig->n_pushed = 25;
+  GstBuffer *buffer = rig_frame (rig, 55);
+  gst_buffer_memset (buffer, 16, 255, 16);
+  gst_buffer_add_video_region_of_interest_meta (buffer, "dog", 4, 1, 3, 2)->id = 7;
+  g_assert_null (gst_histogram_report_from_buffer (buffer));
+  g_autoptr (GstBuffer) measured = gst_harness_push_and_pull (rig->harness, buffer);
+  g_autoptr (GstMessage) other = gst_bus_pop (rig->bus),
+                         message = gst_bus_pop_filtered (rig->bus, GST_MESSAGE_ELEMENT);
+  g_assert_null (gst_histogram_report_from_message (other));
+  check_report (gst_histogram_report_from_message (message));
+  check_report (gst_histogram_report_from_buffer (measured));
+}
+
+int
+main (int argc, char **argv)
+{
+  rig_init (&argc, &argv);
+  g_test_add_func ("/client/message-and-meta", test_message_and_meta);
+  return rig_run ();
+}

@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Properties with any names, types and values. They are built as values, because the text form is
+ * GStreamer's to parse. */
+
+#include <math.h>
+
+#include "input.h"
+
+static const char *const words[] = { "y", "U", "hue", "diff", "r", "a", "x", "width", "height",
+  "unit", "fraction", "pixel", "bins", "lower", "upper", "edges", "black", "freeze", "cut",
+  "color-cast", "illegal-levels", "region", "hold", "threshold", "level", "hysteresis", "frame",
+  "zone-0-0" };
+
+int
+LLVMFuzzerInitialize (int *argc, char ***argv)
+{
+  start_fuzzing ();
+  return 0;
+}
+
+static gdouble
+take_double (Input *input)
+{
+  static const gdouble edges[] = { 0.5, 1e-300, -1e300, G_MAXDOUBLE, 0.1, 99.9, 1e18, -0.0 };
+  return take_byte (input) % 2 ? TAKE_ONE_OF (input, edges) : take_int (input);
+}
+
+static void
+take_numbers (Input *input, GValue *array)
+{
+  g_value_init (array, GST_TYPE_ARRAY);
+  for (guint n = take_byte (input) % 6; n > 0; n--) {
+    GValue item = G_VALUE_INIT;
+    g_value_set_double (g_value_init (&item, G_TYPE_DOUBLE), take_double (input));
+    gst_value_array_append_and_take_value (array, &item);
+  }
+}
+
+static void
+take_field (Input *input, GValue *value)
+{
+  static const gdouble not_finite[] = { NAN, INFINITY, -INFINITY };
+  const guint type = take_byte (input) % 6;
+  if (type == 0)
+    g_value_set_int (g_value_init (value, G_TYPE_INT), take_int (input));
+  else if (type <= 2)
+    g_value_set_double (g_value_init (value, G_TYPE_DOUBLE),
+        type == 1 ? take_double (input) : TAKE_ONE_OF (input, not_finite));
+  else if (type == 3)
+    g_value_set_string (g_value_init (value, G_TYPE_STRING),
+        take_byte (input) % 9 ? TAKE_ONE_OF (input, words) : NULL);
+  else if (type == 4)
+    g_value_init (value, take_byte (input) % 2 ? GST_TYPE_FRACTION : G_TYPE_BOOLEAN);
+  else
+    take_numbers (input, value);
+}
+
+static void
+take_structures (Input *input, GValue *array)
+{
+  g_value_init (array, GST_TYPE_ARRAY);
+  for (guint n = take_byte (input) % 4; n > 0; n--) {
+    GstStructure *structure =
+        take_byte (input) % 16 ? gst_structure_new_empty (TAKE_ONE_OF (input, words)) : NULL;
+    for (guint fields = structure ? take_byte (input) % 5 : 0; fields > 0; fields--) {
+      GValue field = G_VALUE_INIT;
+      take_field (input, &field);
+      gst_structure_take_value (structure, TAKE_ONE_OF (input, words), &field);
+    }
+    GValue item = G_VALUE_INIT;
+    g_value_take_boxed (g_value_init (&item, GST_TYPE_STRUCTURE), structure);
+    gst_value_array_append_and_take_value (array, &item);
+  }
+}
+
+static void
+set_one_property (Input *input, GObject *histogram, GObject *alarm)
+{
+  static const char *const names[] = { "regions", "channel-bins", "alarms", "edges", "percentiles",
+    "lower", "upper", "bins", "grid-columns", "channels" };
+  const guint index = take_byte (input) % G_N_ELEMENTS (names);
+  g_auto (GValue) value = G_VALUE_INIT;
+  if (index < 3) {
+    take_structures (input, &value);
+  } else if (index < 5) {
+    take_numbers (input, &value);
+  } else if (index < 7) {
+    g_value_set_double (g_value_init (&value, G_TYPE_DOUBLE), take_double (input));
+  } else if (index < 9) {
+    g_value_set_uint (g_value_init (&value, G_TYPE_UINT), (guint) take_int (input) % 16385);
+  } else {
+    GString *text = g_string_new (NULL);
+    for (guint n = take_byte (input) % 8; n > 0; n--)
+      g_string_append_printf (text, "%s%c", TAKE_ONE_OF (input, words), take_byte (input) ^ ',');
+    g_value_take_string (g_value_init (&value, G_TYPE_STRING), g_string_free (text, FALSE));
+  }
+  g_object_set_property (index == 2 ? alarm : histogram, names[index], &value);
+}
+
+int
+LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
+{
+  static const char *const caps[] = { "I420 17x9", "GRAY8 4x4", "RGB16 8x3", "P010_10LE 6x6" };
+  Input input = { data, size };
+  g_autoptr (Rig) rig = rig_new ("cudahistogram ! histogramalarm name=alarm ! histogramlog "
+                                 "location=/dev/null interval=99000000000 counts=false",
+      TAKE_ONE_OF (&input, caps));
+  g_autoptr (GstElement) alarm = gst_bin_get_by_name (GST_BIN (rig->harness->element), "alarm");
+  for (int round = 0; round < 6 && input.size > 0; round++) {
+    set_one_property (&input, G_OBJECT (rig->element), G_OBJECT (alarm));
+    if (!push_and_check (rig, rig_frame (rig, (guint8) (40 * round))))
+      break;
+  }
+  return 0;
+}

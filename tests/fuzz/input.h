@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Takes values from a fuzzer's input. Past its end, all are zero. */
+
+#pragma once
+
+#include "rig.h"
+
+typedef struct {
+  const guint8 *data;
+  gsize size;
+} Input;
+
+int LLVMFuzzerInitialize (int *argc, char ***argv);
+int LLVMFuzzerTestOneInput (const guint8 *data, gsize size);
+
+static inline guint
+take_byte (Input *input)
+{
+  if (input->size == 0)
+    return 0;
+  input->size--;
+  return *input->data++;
+}
+
+#define TAKE_ONE_OF(input, array) (array)[take_byte (input) % G_N_ELEMENTS (array)]
+
+/* Mostly small, and sometimes at an edge of its type. */
+static inline gint
+take_int (Input *input)
+{
+  static const gint edges[] = { -1, 16384, 16385, 65536, 65537, 4096, G_MAXINT, G_MININT };
+  const guint byte = take_byte (input);
+  return byte < 200 ? (gint) byte
+      : byte < 240  ? (gint) ((byte - 200) << 8 | take_byte (input))
+                    : TAKE_ONE_OF (input, edges);
+}
+
+static inline void
+start_fuzzing (void)
+{
+  gst_init (NULL, NULL);
+  g_log_set_always_fatal (G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
+}
+
+/* A push either measures the frame, with every sample in one place, or says why not. */
+static inline gboolean
+push_and_check (Rig *rig, GstBuffer *buffer)
+{
+  if (gst_harness_push (rig->harness, buffer) != GST_FLOW_OK) {
+    g_autoptr (GstMessage) error = gst_bus_pop_filtered (rig->bus, GST_MESSAGE_ERROR);
+    g_assert_nonnull (error);
+    return FALSE;
+  }
+  g_autoptr (GstBuffer) measured = gst_harness_pull (rig->harness);
+  const GstStructure *fields = meta_of (measured);
+  if (!fields || !gst_structure_has_field (fields, "y-counts"))
+    return TRUE;
+  gdouble total = number_of (fields, "y-below") + number_of (fields, "y-above");
+  for (guint i = 0;
+       i < g_bytes_get_size (g_value_get_boxed (gst_structure_get_value (fields, "y-counts"))) / 8;
+       i++)
+    total += (gdouble) count_of (fields, "y-counts", i);
+  assert_number (fields, "y-samples", total);
+  assert_number (fields, "y-samples",
+      number_of (fields, "region-width") * number_of (fields, "region-height"));
+  return TRUE;
+}

@@ -1,0 +1,94 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Installs the committed tree in each way that users can, and runs it with the checkout gone."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from pipelines import ROOT
+
+
+def shell(command, **options):
+    done = subprocess.run(
+        command, shell=True, capture_output=True, text=True, timeout=600, check=False, **options
+    )
+    assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
+    return done.stdout
+
+
+@pytest.fixture
+def clone(tmp_path):
+    if not (ROOT / ".git").exists() or not shutil.which("meson"):
+        pytest.skip("needs Meson and a git checkout")
+    shell(f"git clone -q {ROOT.as_uri()} clone && cp -r clone/examples .", cwd=tmp_path)
+    return tmp_path / "clone"
+
+
+def check_installation(folder, prefix):
+    shutil.rmtree(folder / "clone")
+    libdir = next(prefix.rglob("libcuhist.so.0")).parent
+    variables = {
+        "PATH": os.environ["PATH"],
+        "GST_REGISTRY": folder / "registry.bin",
+        "GST_PLUGIN_PATH": libdir / "gstreamer-1.0",
+        "PKG_CONFIG_PATH": libdir / "pkgconfig",
+    }
+    options = {"cwd": folder, "env": variables}
+    log = shell(
+        "gst-launch-1.0 -q videotestsrc num-buffers=3 ! cudahistogram ! histogramlog ! histogramscope ! fakesink",
+        **options,
+    )
+    assert log.count('"type": "histogram"') == 3
+
+    variables |= {"LD_LIBRARY_PATH": libdir, "GI_TYPELIB_PATH": libdir / "girepository-1.0"}
+    flags = f"$(pkg-config --cflags --libs gstreamer-histogram-1.0 cuhist) -I{prefix}/include/gstreamer-1.0 -L{libdir}"
+    if prefix.name != "usr":
+        flags = flags.partition(" -I")[0]
+    shell(f"cc -Wall -Werror examples/auto-exposure.c {flags} -lm && ./a.out", **options)
+    assert "leaf g [0, 0, 0, 4000]" in shell(f"{sys.executable} examples/detections.py", **options)
+
+    headers = "".join(header.read_text() for header in (prefix / "include").rglob("*.h"))
+    for library in ["libcuhist.so.0", "libgsthistogram-1.0.so.0"]:
+        assert f"[{library}]" in shell(f"readelf -d {libdir / library} | grep SONAME")
+        exported = shell(f"nm -D --defined-only --format=just-symbols {libdir / library}").split()
+        assert len(exported) > 10
+        assert [name for name in exported if f"{name} (" not in headers] == []
+
+
+def test_prefix(tmp_path, clone):
+    shell(
+        f"meson setup build --prefix {tmp_path}/prefix -Dcuda=disabled -Dtests=disabled && meson install -C build",
+        cwd=clone,
+    )
+    check_installation(tmp_path, tmp_path / "prefix")
+
+
+def test_debian_package(tmp_path, clone):
+    if not shutil.which("dh"):
+        pytest.skip("needs debhelper")
+    package = shell(
+        f"MESON_OPTIONS=-Dgpu_architectures=75 scripts/build-deb {tmp_path}", cwd=clone
+    ).strip()
+    assert "libgstreamer1.0-0" in shell(f"dpkg-deb --field {package} Depends")
+    shell(f"dpkg-deb -x {package} {tmp_path}/root")
+    check_installation(tmp_path, tmp_path / "root" / "usr")
+
+
+def test_subproject(tmp_path, clone):
+    (tmp_path / "subprojects").mkdir()
+    clone.rename(tmp_path / "subprojects" / "gst-cuda-histogram")
+    (tmp_path / "meson.build").write_text(
+        "project('app', 'c')\n"
+        "subproject('gst-cuda-histogram', default_options: ['cuda=disabled', 'tests=disabled', 'introspection=disabled'])\n"
+        "executable('app', 'examples/several-streams.c',\n"
+        "  dependencies: [dependency('gstreamer-histogram-1.0'), dependency('cuhist')])\n"
+    )
+    variables = {"PATH": os.environ["PATH"], "GST_REGISTRY": tmp_path / "registry.bin"}
+    output = shell(
+        "meson setup build && ninja -C build && meson devenv -C build ./app",
+        cwd=tmp_path,
+        env=variables,
+    )
+    assert "white: 30 frames, mean luma 235.0" in output

@@ -1,0 +1,111 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Fails each driver call in turn. The outcome must be right counts, or a clear error; with
+ * backend=auto it must be right counts, from the CPU after a warning if need be. */
+
+#include "rig.h"
+#include "standin.h"
+
+#define CAPS "NV12 64x48"
+#define CUDA_CAPS "video/x-raw(memory:CUDAMemory),format=NV12,width=64,height=48,framerate=25/1"
+
+typedef struct {
+  const char *elements;
+  gboolean on_device, lasting;
+} Scenario;
+
+static void
+check_messages (GstBus *bus, gboolean may_fail, gboolean failed)
+{
+  gboolean warned = FALSE, errored = FALSE;
+  guint results = 0;
+  for (GstMessage *message; (message = gst_bus_pop (bus)); gst_message_unref (message)) {
+    const GstStructure *fields = gst_message_get_structure (message);
+    if (GST_MESSAGE_TYPE (message) & (GST_MESSAGE_ERROR | GST_MESSAGE_WARNING)) {
+      g_autoptr (GError) error = NULL;
+      gst_structure_get (fields, "gerror", G_TYPE_ERROR, &error, NULL);
+      g_assert_true (
+          errored || warned || g_str_has_prefix (error->message, "The GPU cannot be used: "));
+      *(GST_MESSAGE_TYPE (message) == GST_MESSAGE_ERROR ? &errored : &warned) = TRUE;
+    } else if (gst_message_has_name (message, "histogram")) {
+      g_autoptr (GstStructure) zone =
+          region_of (fields, (guint) number_of (fields, "n-regions") - 1);
+      g_assert_cmpuint (count_of (fields, "y-counts", 10 + results), ==, 3072);
+      assert_number (zone, "y-mean", 10 + results++);
+      g_assert_true (warned || g_str_equal (gst_structure_get_string (fields, "backend"), "cuda"));
+    }
+  }
+  g_assert_cmpint (errored, ==, failed);
+  g_assert_true (may_fail || !failed);
+  g_assert_true (failed || results == 3);
+}
+
+/* FALSE once there is no @nth call. */
+static gboolean
+run_with_fault (const Scenario *scenario, const char *backend, guint nth)
+{
+  g_autoptr (Rig) source = rig_new (scenario->on_device
+          ? "cudaupload ! capsfilter caps=\"video/x-raw(memory:CUDAMemory)\""
+          : "identity",
+      CAPS);
+  GstBuffer *frames[3];
+  for (int i = 0; i < 3; i++)
+    frames[i] = gst_harness_push_and_pull (source->harness, rig_frame (source, 10 + i));
+
+  /* The harness insists on starting, so the fault comes with a second start. */
+  rig_use_backend (backend);
+  g_autoptr (Rig) rig = rig_new (scenario->elements, NULL);
+  gst_element_set_state (rig->harness->element, GST_STATE_NULL);
+  standin_fail_call (nth, scenario->lasting);
+  gboolean failed =
+      gst_element_set_state (rig->harness->element, GST_STATE_PLAYING) == GST_STATE_CHANGE_FAILURE;
+  if (!failed)
+    rig_set_caps (rig, scenario->on_device ? CUDA_CAPS : CAPS);
+  for (int i = 0; i < 3; i++) {
+    failed = failed || gst_harness_push (rig->harness, gst_buffer_ref (frames[i])) != GST_FLOW_OK;
+  }
+  /* Frames on a GPU that has gone for good are out of anyone's reach. */
+  check_messages (rig->bus,
+      g_str_equal (backend, "cuda") || (scenario->on_device && scenario->lasting), failed);
+  gst_element_set_state (rig->harness->element, GST_STATE_NULL);
+
+  const gboolean reached = standin_has_failed ();
+  standin_fail_call (0, false);
+  gst_element_set_state (rig->harness->element, GST_STATE_PLAYING);
+  for (int i = 0; i < 3; i++)
+    gst_buffer_unref (frames[i]);
+  return reached;
+}
+
+static void
+test_each_call_fails (gconstpointer scenario)
+{
+  static const char *const backends[] = { "auto", "cuda" };
+  for (int i = 0; i < 2; i++) {
+    guint nth = 1;
+    for (; run_with_fault (scenario, backends[i], nth); nth++)
+      g_assert_cmpuint (standin_live_objects (), ==, 0);
+    g_test_message ("backend=%s made %u calls", backends[i], nth - 1);
+    g_assert_cmpuint (nth, >, 30);
+  }
+}
+
+int
+main (int argc, char **argv)
+{
+  static const char grid[] = "cudahistogram channels=y,u,hue,diff grid-columns=4";
+  static const Scenario scenarios[] = {
+    { "cudahistogram" },
+    { "cudahistogram", .on_device = TRUE },
+    { grid },
+    { grid, .lasting = TRUE },
+    { grid, .on_device = TRUE, .lasting = TRUE },
+    { "cudahistogram ! histogramscope mode=waveform", .on_device = TRUE },
+  };
+  rig_init (&argc, &argv);
+  for (gsize i = 0; i < G_N_ELEMENTS (scenarios); i++) {
+    g_autofree char *path = g_strdup_printf ("/stand-in/each-call-fails/%zu", i);
+    g_test_add_data_func (path, &scenarios[i], test_each_call_fails);
+  }
+  return rig_run ();
+}
