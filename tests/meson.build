@@ -21,7 +21,10 @@ endif
 gst_env = {
   'GST_PLUGIN_PATH': meson.project_build_root() / 'plugin',
   'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
+  'GST_REGISTRY_FORK': 'no',
   'G_SLICE': 'always-malloc',
+  # GLib has no frame pointers, and suppressions need the callers.
+  'ASAN_OPTIONS': 'fast_unwind_on_malloc=0:malloc_context_size=8',
   'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'support/lsan.supp',
   'TSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'support/tsan.supp',
 }

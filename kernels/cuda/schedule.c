@@ -252,7 +252,7 @@ cuhist_schedule (Schedule *schedule, const Tuning *tuning, const Work *work,
     draft_span (&drafts[i], &work->spans[i], work, planes, shared_limit);
   schedule->stripe_kernel = plain_sink ? find_stripe_kernel (drafts, work, planes) : -1;
   if (schedule->stripe_kernel >= 0)
-    shape = tuning->stripes;
+    shape = drafts[0].share.packing == PACKING_16 ? tuning->word_stripes : tuning->stripes;
   cut_into_chunks (drafts, n, tuning->multiprocessors * shape.blocks_per_multiprocessor,
       (uint64_t) shape.threads * VECTOR_BYTES);
 

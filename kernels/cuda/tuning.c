@@ -8,15 +8,17 @@
 #define KIB 1024
 
 /* Within what every supported GPU has. */
-static const Tuning safe_default = { { STRIPE_THREADS, 1, 48 * KIB }, { 512, 2, 32 * KIB },
-  { 256, 4, 16 * KIB }, 8, 1 };
+static const Tuning safe_default = { { STRIPE_THREADS, 1, 48 * KIB },
+  { STRIPE_THREADS, 1, 16 * KIB }, { 512, 2, 32 * KIB }, { 256, 4, 16 * KIB }, 8, 1 };
 
 /* A row belongs here once it has been measured. */
 static const struct {
   uint32_t architecture;
   Tuning tuning;
 } measured[] = {
-  { 90, { { STRIPE_THREADS, 1, 64 * KIB }, { 1024, 1, 96 * KIB }, { 256, 4, 32 * KIB }, 16, 1 } },
+  { 90,
+      { { STRIPE_THREADS, 1, 64 * KIB }, { STRIPE_THREADS, 1, 16 * KIB }, { 1024, 1, 96 * KIB },
+          { 256, 4, 32 * KIB }, 16, 1 } },
 };
 
 Tuning

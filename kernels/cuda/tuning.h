@@ -13,9 +13,10 @@ typedef struct {
 } Shape;
 
 typedef struct {
-  Shape stripes; /* shared-atomic, whole rows of packed fields; the threads are fixed */
-  Shape shares;  /* shared-atomic, a few large spans */
-  Shape queue;   /* shared-atomic, many regions */
+  Shape stripes;      /* shared-atomic, whole rows of packed fields; the threads are fixed */
+  Shape word_stripes; /* the same, for 16-bit fields, whose larger tables cost more to sum */
+  Shape shares;       /* shared-atomic, a few large spans */
+  Shape queue;        /* shared-atomic, many regions */
   /* `auto` leaves shared memory past this many windows, or where a region has more than so many
    * tallies for each sample. */
   uint32_t most_windows;

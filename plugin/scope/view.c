@@ -131,7 +131,7 @@ view_init (View *view, const Video *video, guint width, guint height, const GstS
   place_plot (view);
   if (view->mode == MODE_WAVEFORM || view->mode == MODE_PARADE)
     view->n_columns =
-        MAX (MIN (MIN (MOST_COLUMNS, (guint) view->plot.width) / view->n_lanes, width), 1);
+        MAX (MIN (MIN (MOST_COLUMNS, (guint) view->plot.width) / MAX (view->n_lanes, 1), width), 1);
   return TRUE;
 }
 

@@ -190,7 +190,8 @@ report_shapes (const Case &c)
              : kib == 96                                                                       ? 128
                          : 2 * kib) {
       tuning->shares = tuning->queue = { threads, blocks, kib * 1024 };
-      tuning->stripes = { 1024, blocks, kib * 1024 }; /* its threads are fixed */
+      tuning->stripes =
+          tuning->word_stripes = { 1024, blocks, kib * 1024 }; /* its threads are fixed */
       report (std::to_string (blocks) + "x" + std::to_string (threads) + "/" + std::to_string (kib),
           our_gpu_time (c, CUHIST_ALGORITHM_SHARED_ATOMIC));
     }

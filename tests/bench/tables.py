@@ -82,7 +82,7 @@ def target_rows(results: Results) -> Iterable[list[str]]:
         with contextlib.suppress(KeyError, ValueError):
             value = figure()
             met = value <= bound if relation == "<=" else value >= bound
-            yield [name, f"{value:.3g}", f"{relation} {bound:g}", "met" if met else "**missed**"]
+            yield [name, f"{value:.4g}", f"{relation} {bound:g}", "met" if met else "**missed**"]
 
 
 def print_all(results: Results) -> None:

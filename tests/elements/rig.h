@@ -32,7 +32,7 @@ void rig_free (Rig *rig);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Rig, rig_free)
 
 /* Takes "FORMAT WIDTHxHEIGHT" with any further fields after it, at 25 fps; or whole caps. */
-void rig_set_caps (Rig *rig, const char *caps);
+void rig_set_caps (Rig *rig, const char *text);
 void rig_set (Rig *rig, const char *property, const char *value);
 /* A frame with every byte set to @byte, and the next timestamp. */
 GstBuffer *rig_frame (Rig *rig, guint8 byte);

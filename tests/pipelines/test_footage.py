@@ -108,6 +108,8 @@ def signalstats(path):
 @pytest.mark.parametrize("name", sorted(set(CLIP_FRAMES) - {"cockatoo-resize.h264"}))
 def test_agrees_with_signalstats(name, backend):
     path = clip(name)
+    if "444" in name:
+        need_elements("avdec_h264")
     expected = signalstats(path)
     found = records(
         f"filesrc location={path} ! decodebin ! cudahistogram backend={backend} channels=y,u,v,sat,diff",

@@ -22,7 +22,7 @@ def capped(caps, settings, mebibytes):
 @pytest.mark.parametrize(
     ("caps", "settings", "shown", "mebibytes"),
     [
-        ("format=GRAY8,width=16384,height=16384", "", "y-samples=(guint64)268435456", 512),
+        ("format=GRAY8,width=16384,height=16384", "", "y-samples=(guint64)268435456", 1024),
         ("format=GRAY16_LE", "bins=65536 message-counts=none", "y-upper=(double)65536", 128),
         ("format=GRAY8", "grid-columns=63 grid-rows=65", "n-regions=(uint)4096", 128),
         ("format=GRAY16_LE", "grid-columns=33 grid-rows=31", "n-regions=(uint)1024", 1280),

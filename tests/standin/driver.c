@@ -221,7 +221,6 @@ CUresult cuLaunchHostFunc (CUstream stream, CUhostFn stall, void *data) { return
 
 CUresult cuStreamCreate (CUstream *stream, unsigned flags) { CALL; *stream = create (STREAM, 0); return 0; }
 CUresult cuStreamDestroy (CUstream stream) { return destroy (stream); }
-CUresult cuStreamSynchronize (CUstream stream) { LOCKED; if (stream || context_stack[context_depth]) drain (find (stream ? stream : current_context ())); return outcome (); }
 CUresult cuEventCreate (CUevent *event, unsigned flags) { CALL; *event = create (EVENT, 0); return 0; }
 CUresult cuEventDestroy (CUevent event) { return destroy (event); }
 CUresult cuEventRecord (CUevent event, CUstream stream) { CALL; find_in_context (event)->stream = find_in_context (stream); return 0; }
@@ -241,6 +240,19 @@ cuDeviceGetAttribute (int *value, CUdevice_attribute attribute, CUdevice device)
   CALL;
   *value = values[attribute];
   return CUDA_SUCCESS;
+}
+
+/* A failure inside GStreamer can leave a context current after it is gone. */
+CUresult
+cuStreamSynchronize (CUstream stream)
+{
+  LOCKED;
+  Object *queue =
+      stream ? find (stream) : g_hash_table_lookup (objects, context_stack[context_depth]);
+  if (!queue)
+    return CUDA_ERROR_INVALID_CONTEXT;
+  drain (queue);
+  return outcome ();
 }
 
 CUresult

@@ -61,9 +61,8 @@ run_with_fault (const Scenario *scenario, const char *backend, guint nth)
       gst_element_set_state (rig->harness->element, GST_STATE_PLAYING) == GST_STATE_CHANGE_FAILURE;
   if (!failed)
     rig_set_caps (rig, scenario->on_device ? CUDA_CAPS : CAPS);
-  for (int i = 0; i < 3; i++) {
-    failed = failed || gst_harness_push (rig->harness, gst_buffer_ref (frames[i])) != GST_FLOW_OK;
-  }
+  for (int i = 0; i < 3 && !failed; i++)
+    failed = gst_harness_push (rig->harness, g_steal_pointer (&frames[i])) != GST_FLOW_OK;
   /* Frames on a GPU that has gone for good are out of anyone's reach. */
   check_messages (rig->bus,
       g_str_equal (backend, "cuda") || (scenario->on_device && scenario->lasting), failed);
@@ -73,7 +72,7 @@ run_with_fault (const Scenario *scenario, const char *backend, guint nth)
   standin_fail_call (0, false);
   gst_element_set_state (rig->harness->element, GST_STATE_PLAYING);
   for (int i = 0; i < 3; i++)
-    gst_buffer_unref (frames[i]);
+    gst_clear_buffer (&frames[i]);
   return reached;
 }
 

@@ -70,13 +70,16 @@ run_case (gconstpointer data)
 static void
 add_cases (const char *name, TargetTest test, bool cuda_only)
 {
+  static Case cases[128];
+  static size_t n_cases;
   for (const Target *target = targets; target < targets + G_N_ELEMENTS (targets); target++) {
     if (cuda_only && target->backend != CUHIST_BACKEND_CUDA)
       continue;
     g_autofree char *path = g_strdup_printf ("/%s/%s/%s",
         target->backend == CUHIST_BACKEND_CUDA ? gpu_test_prefix () : "cpu", target->name, name);
-    g_test_add_data_func_full (
-        path, g_memdup2 (&(Case){ target, test }, sizeof (Case)), run_case, g_free);
+    g_assert_cmpuint (n_cases, <, G_N_ELEMENTS (cases));
+    cases[n_cases] = (Case){ target, test };
+    g_test_add_data_func (path, &cases[n_cases++], run_case);
   }
 }
 
