@@ -24,6 +24,7 @@ settings_set_property (GObject *object, guint id, const GValue *value, GParamSpe
 {
   Settings *settings = settings_of (object);
   GST_OBJECT_LOCK (object);
+  settings->n_sets += (property->flags & GST_PARAM_MUTABLE_PLAYING) != 0;
   if (G_VALUE_HOLDS_STRING (value)) {
     const char *text = g_value_get_string (value);
     g_autofree char *valid = g_utf8_make_valid (text ? text : "", -1);
@@ -53,6 +54,7 @@ publish_changes (GObject *object, guint n_properties, GParamSpec **properties)
   if (changed) {
     GST_OBJECT_LOCK (object);
     gst_structure_take (&settings->published, gst_structure_copy (settings->values));
+    settings->n_published_sets = settings->n_sets;
     GST_OBJECT_UNLOCK (object);
   }
   G_OBJECT_CLASS (g_type_class_peek (GST_TYPE_ELEMENT))
@@ -100,23 +102,16 @@ settings_restart (Settings *settings)
   return settings->applied;
 }
 
-/* A value that has been set again since is left as it is. */
+/* If anything has been set since, that change will be tried in its turn, and this one with it. */
 static void
-undo (Settings *settings, const GstStructure *rejected)
+undo (Settings *settings, guint64 n_sets)
 {
   GST_OBJECT_LOCK (settings->owner);
-  for (gint i = 0; i < gst_structure_n_fields (rejected); i++) {
-    const char *name = gst_structure_nth_field_name (rejected, (guint) i);
-    g_autofree char *now = gst_value_serialize (gst_structure_get_value (settings->values, name));
-    g_autofree char *then = gst_value_serialize (gst_structure_get_value (rejected, name));
-    GParamSpec *property =
-        g_object_class_find_property (G_OBJECT_GET_CLASS (settings->owner), name);
-    if (property->flags & GST_PARAM_MUTABLE_PLAYING && g_strcmp0 (now, then) == 0)
-      gst_structure_set_value (
-          settings->values, name, gst_structure_get_value (settings->applied, name));
+  for (gint i = 0; settings->n_sets == n_sets && i < gst_structure_n_fields (settings->applied); i++) {
+    const char *name = gst_structure_nth_field_name (settings->applied, (guint) i);
+    if (g_object_class_find_property (G_OBJECT_GET_CLASS (settings->owner), name)->flags & GST_PARAM_MUTABLE_PLAYING)
+      gst_structure_set_value (settings->values, name, gst_structure_get_value (settings->applied, name));
   }
-  if (settings->published)
-    gst_structure_take (&settings->published, gst_structure_copy (settings->values));
   GST_OBJECT_UNLOCK (settings->owner);
 }
 
@@ -126,13 +121,14 @@ settings_apply (Settings *settings, SettingsApply apply, gboolean always, gboole
   GError *error = NULL;
   GST_OBJECT_LOCK (settings->owner);
   g_autoptr (GstStructure) change = g_steal_pointer (&settings->published);
+  const guint64 n_sets = settings->n_published_sets;
   GST_OBJECT_UNLOCK (settings->owner);
 
   if (change && (!has_last_good || apply (settings->owner, change, &error))) {
     gst_structure_take (&settings->applied, g_steal_pointer (&change));
     always = !has_last_good;
   } else if (change) {
-    undo (settings, change);
+    undo (settings, n_sets);
     post_warning (settings->owner, g_steal_pointer (&error), "keeping the last good settings");
   }
   if (!always || apply (settings->owner, settings->applied, &error))

@@ -13,9 +13,10 @@
 #define STARTUP_PROPERTY (G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | GST_PARAM_MUTABLE_READY)
 
 typedef struct {
-  GstObject *owner; /* whose lock guards the next two */
+  GstObject *owner; /* whose lock guards all but @applied */
   GstStructure *values;
   GstStructure *published; /* a change that has yet to be picked up */
+  guint64 n_sets, n_published_sets;
   GstStructure *applied;   /* the last good ones; the streaming thread's own */
 } Settings;
 

@@ -26,7 +26,8 @@ gst_env = {
   # GLib has no frame pointers, and suppressions need the callers.
   'ASAN_OPTIONS': 'fast_unwind_on_malloc=0:malloc_context_size=8',
   'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'support/lsan.supp',
-  'TSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'support/tsan.supp',
+  # Some of the plugins that GStreamer scans misuse their own mutexes.
+  'TSAN_OPTIONS': 'report_mutex_bugs=0:suppressions=' + meson.current_source_dir() / 'support/tsan.supp',
 }
 
 gst_check_dep = dependency('gstreamer-check-1.0', required: get_option('tests'), include_type: 'system')

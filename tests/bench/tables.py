@@ -9,7 +9,7 @@ Results = dict[str, dict[str, float]]
 
 CPU_FOOTAGE = "I420:1920x1080:footage:cpu"
 ALGORITHMS = ["shared-atomic", "global-atomic", "sort"]
-# Two timings of one kernel differ by about this much.
+# Two timings of one thing differ by about this much.
 NOISE = 1.05
 
 
@@ -21,6 +21,14 @@ def print_table(heading: list[str], rows: Iterable[list[str]]) -> None:
 
 def best_cub(case: dict[str, float], suffix: str = "") -> float:
     return min(case[f"cub{suffix}"], case.get(f"cub-unpadded{suffix}", float("inf")))
+
+
+def count_bad_choices(cases: list[dict[str, float]]) -> int:
+    """`auto` is taken to have run the algorithm whose time is nearest to its own."""
+    if not cases:
+        raise ValueError("no kernels were timed")
+    times = [(case["auto"], [case[name] for name in ALGORITHMS]) for case in cases]
+    return sum(min(each, key=lambda time: abs(time - auto)) != min(each) for auto, each in times)
 
 
 def targets(results: Results) -> list[tuple[str, Callable[[], float], str, float]]:
@@ -53,7 +61,7 @@ def targets(results: Results) -> list[tuple[str, Callable[[], float], str, float
         *((f"{n}: speed over CUB", over_cub(n), ">=", x) for n, x in [("NV12", 1.9), ("RGBA", 1.3), ("P010", 8), ("GRAY16", 4)]),
         ("Speed over CUB, worst case", lambda: min(best_cub(c) / c["auto"] for c in frames.values() if "cub" in c), ">=", 1),
         ("Speed over NPP, worst case", lambda: min(c["npp"] / c["auto"] for c in frames.values() if "npp" in c), ">=", 1),
-        ("`auto` over the best algorithm, worst case", lambda: max(c["auto"] / min(c[a] for a in ALGORITHMS) for c in kernels), "<=", NOISE),
+        ("Cases where `auto` is not the fastest algorithm", lambda: count_bad_choices(kernels), "<=", 0),
         ("NV12: time to host over CUB's", lambda: at_4k()["to-host"] / best_cub(at_4k(), "-to-host"), "<=", 0.5),
         ("16x9 grid: GPU time over the frame's", lambda: at_4k("grid")["auto"] / at_4k()["auto"], "<=", 2),
         ("100 regions: GPU time over the frame's", lambda: at_4k("regions")["auto"] / at_4k()["auto"], "<=", 2),

@@ -8,11 +8,26 @@
 
 static const char *backend = "cpu";
 
+/* LeakSanitizer's, where it is linked in. */
+void __lsan_disable (void) __attribute__ ((weak));
+void __lsan_enable (void) __attribute__ ((weak));
+
+void
+start_gstreamer (void)
+{
+  /* The first start loads every installed plugin, and their leaks are not ours. */
+  if (__lsan_disable)
+    __lsan_disable ();
+  gst_init (NULL, NULL);
+  if (__lsan_enable)
+    __lsan_enable ();
+}
+
 void
 rig_init (int *argc, char ***argv)
 {
   g_test_init (argc, argv, NULL);
-  gst_init (argc, argv);
+  start_gstreamer ();
 }
 
 int

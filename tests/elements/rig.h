@@ -17,6 +17,7 @@ typedef struct {
   guint64 n_pushed;
 } Rig;
 
+void start_gstreamer (void);
 void rig_init (int *argc, char ***argv);
 /* Runs the tests. With GST_TRACERS=leaks, a leaked object then fails the program. */
 int rig_run (void);

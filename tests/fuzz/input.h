@@ -39,7 +39,7 @@ take_int (Input *input)
 static inline void
 start_fuzzing (void)
 {
-  gst_init (NULL, NULL);
+  start_gstreamer ();
   g_log_set_always_fatal (G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
 }
 

@@ -8,7 +8,7 @@
 
 #define REAL(name) ((__typeof__ (name) *) dlsym (RTLD_NEXT, #name))
 
-static __typeof__ (g_mutex_lock) *real_lock, *real_unlock;
+static _Thread_local __typeof__ (g_mutex_lock) *real_lock, *real_unlock;
 
 void
 g_mutex_lock (GMutex *mutex)
