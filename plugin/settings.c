@@ -107,10 +107,13 @@ static void
 undo (Settings *settings, guint64 n_sets)
 {
   GST_OBJECT_LOCK (settings->owner);
-  for (gint i = 0; settings->n_sets == n_sets && i < gst_structure_n_fields (settings->applied); i++) {
+  for (gint i = 0; settings->n_sets == n_sets && i < gst_structure_n_fields (settings->applied);
+       i++) {
     const char *name = gst_structure_nth_field_name (settings->applied, (guint) i);
-    if (g_object_class_find_property (G_OBJECT_GET_CLASS (settings->owner), name)->flags & GST_PARAM_MUTABLE_PLAYING)
-      gst_structure_set_value (settings->values, name, gst_structure_get_value (settings->applied, name));
+    if (g_object_class_find_property (G_OBJECT_GET_CLASS (settings->owner), name)->flags &
+        GST_PARAM_MUTABLE_PLAYING)
+      gst_structure_set_value (
+          settings->values, name, gst_structure_get_value (settings->applied, name));
   }
   GST_OBJECT_UNLOCK (settings->owner);
 }

@@ -17,7 +17,7 @@ typedef struct {
   GstStructure *values;
   GstStructure *published; /* a change that has yet to be picked up */
   guint64 n_sets, n_published_sets;
-  GstStructure *applied;   /* the last good ones; the streaming thread's own */
+  GstStructure *applied; /* the last good ones; the streaming thread's own */
 } Settings;
 
 /* Installs the NULL-terminated @properties, for a class whose instances have their Settings at

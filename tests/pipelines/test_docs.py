@@ -1,0 +1,51 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""The manual against the real elements."""
+
+import re
+import subprocess
+
+import pytest
+from pipelines import ENVIRONMENT, ROOT, clip, launch, need_gpu
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+COMMANDS = [
+    c for page in PAGES for c in re.findall(r"^gst-launch-1.0 (.*)", page.read_text(), re.M)
+]
+INHERITED = {"name", "parent", "qos"}
+
+
+@pytest.mark.parametrize(
+    "element", ["cudahistogram", "histogramalarm", "histogramlog", "histogramscope"]
+)
+def test_property_reference(element):
+    section = (
+        (ROOT / "docs" / "elements.md").read_text().split(f"## {element}\n")[1].split("\n## ")[0]
+    )
+    documented = dict(re.findall(r"^\| `([a-z-]+)` \| `?(.*?)`? ?\| ", section, re.M))
+    inspected = subprocess.check_output(["gst-inspect-1.0", element], env=ENVIRONMENT, text=True)
+    _, *parts = re.split(r"^  ([a-z-]+) *: ", inspected.split("Element Properties:")[1], flags=re.M)
+    real = {
+        name: text
+        for name, text in zip(parts[::2], parts[1::2], strict=True)
+        if name not in INHERITED
+    }
+    assert documented.keys() == real.keys()
+    for name, text in real.items():
+        default = re.search(r'Default: (?:\d+, )?"?([^"\n]*)', text)[1].replace("(double)", "")
+        assert documented[name] == default.replace(" ", "").replace("<>", ""), name
+
+
+@pytest.mark.parametrize(
+    "command",
+    COMMANDS,
+    ids=[f"{i}{'-cuda' * ('CUDA' in c or '=cuda' in c)}" for i, c in enumerate(COMMANDS)],
+)
+def test_command(command, tmp_path):
+    if "CUDA" in command or "=cuda" in command:
+        need_gpu()
+    for placeholder, name in [("video.mp4", "dog-1080p.mp4"), ("hdr.mp4", "chart-hlg.mp4")]:
+        if placeholder in command:
+            command = command.replace(placeholder, str(clip(name)))
+    command = re.sub(r"v4l2src|uridecodebin uri=rtsp:\S+", "videotestsrc num-buffers=5", command)
+    output = launch(command.replace("autovideosink", "fdsink"), cwd=tmp_path).stdout
+    assert len(output) + sum(log.stat().st_size for log in tmp_path.iterdir()) > 1000
