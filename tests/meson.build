@@ -43,6 +43,6 @@ if gst_check_dep.found()
     subdir('fuzz')
   endif
 endif
-if get_option('benchmarks').enabled()
+if get_option('benchmarks').require(gst_check_dep.found(), error_message: 'they share code with the tests').enabled()
   subdir('bench')
 endif

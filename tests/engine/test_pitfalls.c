@@ -152,12 +152,13 @@ test_unaligned_regions (CuhistEngine *engine, const Target *target)
 static void
 test_sums_do_not_wrap (CuhistEngine *engine, const Target *target)
 {
-  const size_t size = (size_t) 7680 * 4320;
-  const uint32_t frames = MIN (test_rounds (130), 130);
+  /* At full effort, these are 4,313,088,000 samples. */
+  const uint32_t frames = MIN (test_rounds (130), 130), rows = frames == 130 ? 4320 : 16;
+  const size_t size = (size_t) 7680 * rows;
   const bool on_device = target->backend == CUHIST_BACKEND_CUDA;
   void *flat = on_device ? device_new (size, 77) : memset (g_malloc (size), 77, size);
   CuhistJob job = array_job (u8, (CuhistChannel){ 0 }, flat, size);
-  job.frame = (CuhistFrame){ { { flat, 7680, size } }, 7680, 4320, on_device };
+  job.frame = (CuhistFrame){ { { flat, 7680, size } }, 7680, rows, on_device };
   job.algorithm = target->algorithm;
 
   uint64_t sums[256] = { 0 };

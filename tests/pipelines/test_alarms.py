@@ -5,7 +5,7 @@ import functools
 
 import numpy as np
 import pytest
-from pipelines import clip, ffmpeg, launch, records
+from pipelines import clip, ffmpeg, launch, parse_lines, records
 
 WIDTH, HEIGHT, RATE = 640, 360, 10
 
@@ -188,3 +188,23 @@ def test_bad_rules(rules, words):
     done = launch(f"{source} ! histogramalarm alarms=<{rules}> ! fakesink", False)
     assert done.returncode != 0
     assert words in done.stderr.decode()
+
+
+def test_each_branch_of_a_tee_gets_its_channels(tmp_path, backend):
+    branches = {"freeze": 1, "color-cast": 0}
+    launch(
+        f"videotestsrc pattern=red num-buffers=70 ! cudahistogram backend={backend} channels=y ! tee name=t "
+        + " ".join(
+            f"t. ! queue ! histogramalarm alarms=<[{kind}]> ! histogramlog location={tmp_path}/{kind} ! fakesink"
+            for kind in branches
+        )
+    )
+    for kind, first in branches.items():
+        found = parse_lines((tmp_path / kind).read_text())
+        assert [(r["alarm"], r["frame"]) for r in found if r["type"] == "alarm"] == [
+            (kind, first),
+            (kind, 70),
+        ]
+        assert [list(r["regions"][0]["channels"]) for r in found if r["type"] == "histogram"] == [
+            ["y"]
+        ] * 70
