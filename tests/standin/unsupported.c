@@ -11,6 +11,7 @@
   }
 
 /* clang-format off */
+REFUSE(cuDeviceGetUuid)
 REFUSE(cuCtxDisablePeerAccess) REFUSE(cuCtxEnablePeerAccess) REFUSE(cuCtxGetLimit)
 REFUSE(cuCtxSetLimit) REFUSE(cuDestroyExternalMemory) REFUSE(cuDestroyExternalSemaphore)
 REFUSE(cuExternalMemoryGetMappedBuffer) REFUSE(cuExternalMemoryGetMappedMipmappedArray)
