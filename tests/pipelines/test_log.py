@@ -3,9 +3,11 @@
 
 import csv
 import io
+import os
 import resource
 import shlex
 import shutil
+import signal
 import subprocess
 import time
 
@@ -201,6 +203,9 @@ def test_killed_process_leaves_whole_lines(tmp_path, log_format):
     with start_endless_log(f"location={log} format={log_format}") as process:
         while process.poll() is None and not (log.exists() and log.stat().st_size > 200000):
             time.sleep(0.01)
+        # Only the kernel can cut a write short, at a page's end; stopping first lets it finish.
+        process.send_signal(signal.SIGSTOP)
+        os.waitpid(process.pid, os.WUNTRACED)
         process.kill()
     frames = frames_in(log, log_format)
     assert frames == list(range(max(len(frames), 10)))
