@@ -95,12 +95,12 @@ add_unclipped_light (Total total, const Channel *channel, const guint64 *tallies
 }
 
 gboolean
-measure_white_balance (
-    const Channels *channels, ChannelLookup lookup, const guint64 *tallies, WhiteBalance *balance)
+measure_white_balance (const Channels *channels, const guint64 *tallies, WhiteBalance *balance)
 {
-  const Channel *red = lookup (channels, CHANNEL_R), *blue = lookup (channels, CHANNEL_B);
-  const Channel *greens[] = { lookup (channels, CHANNEL_G), lookup (channels, CHANNEL_GR),
-    lookup (channels, CHANNEL_GB) };
+  const Channel *red = channels_shown (channels, CHANNEL_R),
+                *blue = channels_shown (channels, CHANNEL_B);
+  const Channel *greens[] = { channels_shown (channels, CHANNEL_G),
+    channels_shown (channels, CHANNEL_GR), channels_shown (channels, CHANNEL_GB) };
   if (!red || !blue || !(greens[0] || greens[1] || greens[2]))
     return FALSE;
   Total green = { 0 };

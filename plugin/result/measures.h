@@ -23,11 +23,9 @@ typedef struct {
   gdouble red_gain, blue_gain;
 } WhiteBalance;
 
-typedef const Channel *(*ChannelLookup) (const Channels *channels, ChannelId id);
-
-/* FALSE if @lookup does not find red, green and blue. */
+/* FALSE unless red, green and blue are shown. */
 gboolean measure_white_balance (
-    const Channels *channels, ChannelLookup lookup, const guint64 *tallies, WhiteBalance *balance);
+    const Channels *channels, const guint64 *tallies, WhiteBalance *balance);
 
 typedef struct {
   gdouble max_nits, mean_nits;

@@ -93,7 +93,7 @@ write_measures (RecordWriter *writer, const Result *result, guint index)
     write_number (writer, "ev-error", exposure.ev_error);
     writer->close (writer, GROUP_OBJECT);
   }
-  if (measure_white_balance (channels, channels_shown, tallies, &balance)) {
+  if (measure_white_balance (channels, tallies, &balance)) {
     writer->open (writer, GROUP_OBJECT, "white-balance", "white-balance-");
     write_number (writer, "red-gain", balance.red_gain);
     write_number (writer, "blue-gain", balance.blue_gain);

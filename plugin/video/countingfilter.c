@@ -22,7 +22,7 @@ counting_filter_stop (GstBaseTransform *transform)
   return TRUE;
 }
 
-/* Raw video that cannot be read is let through to set_caps, which can say why. */
+/* Raw video that cannot be read is let through to sink_event, which can say why. */
 static gboolean
 counting_filter_accept_caps (GstBaseTransform *transform, GstPadDirection direction, GstCaps *caps)
 {
