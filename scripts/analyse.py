@@ -4,6 +4,7 @@
 import argparse
 import json
 import math
+import os
 import re
 import signal
 import subprocess
@@ -79,16 +80,23 @@ def pipeline_for(arguments: argparse.Namespace, channels: str, log: Path) -> lis
 def analyse(arguments: argparse.Namespace, channels: str) -> Outcome:
     with tempfile.TemporaryDirectory() as folder:
         log = Path(folder, "log.jsonl")
-        command = ["gst-launch-1.0", "-q", "-e", *pipeline_for(arguments, channels, log)]
         outcome = Outcome()
         with subprocess.Popen(
-            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
+            ["gst-launch-1.0", "-q", "-e", "--no-fault", *pipeline_for(arguments, channels, log)],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env={**os.environ, "LANGUAGE": "en"},  # its messages are parsed
+            text=True,
+            errors="replace",
         ) as process:
             for line in process.stdout or []:
                 if not line.startswith("progressreport"):
                     outcome.errors += line
                 elif sys.stderr.isatty():
                     print(f"\r{line.partition('): ')[2].strip()}\033[K", end="", file=sys.stderr)
+                # gst-launch waits for ever if an error comes before its main loop starts.
+                if line.startswith("ERROR: pipeline doesn't want to preroll"):
+                    process.terminate()
         if sys.stderr.isatty():
             print("\r\033[K", end="", file=sys.stderr)
         outcome.failed = process.returncode != 0
@@ -180,6 +188,9 @@ def main() -> int:
     complaints = re.findall(
         r"^(?:ERROR|WARNING): (?:from element \S+ )?(.*)", outcome.errors, re.MULTILINE
     )
+    saved = arguments.save_scopes
+    if saved and saved.exists() and saved.stat().st_size == 0:
+        saved.unlink()
     if complaints or outcome.failed or not summaries:
         print(
             next(iter(complaints), outcome.errors or "There was no video to analyse."),

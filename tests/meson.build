@@ -8,8 +8,9 @@ support_dep = declare_dependency(
   dependencies: [glib_dep, engine_internal_dep],
 )
 
+shared_module('late-main-loop', 'support/late_main_loop.c', dependencies: [glib_dep, dependency('dl')])
+
 if have_cuda
-  
   cuda_program_deps = [cuda_runtime_dep, engine_internal_dep]
   cuda_object_command = [nvcc_command, '-c',
     '-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers,-fPIC',

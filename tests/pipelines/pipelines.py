@@ -7,6 +7,7 @@ import json
 import os
 import shlex
 import shutil
+import signal
 import subprocess
 from pathlib import Path
 
@@ -19,22 +20,38 @@ ENVIRONMENT = {
     "GST_REGISTRY": str(BUILD / "tests" / "registry.bin"),
     **os.environ,
     "GST_PLUGIN_PATH": str(BUILD / "plugin"),
+    "LANGUAGE": "en",
 }
 # LAUNCHER is a command to run each pipeline under, such as compute-sanitizer.
-LAUNCH = [*shlex.split(os.environ.get("LAUNCHER", "")), "gst-launch-1.0"]
+LAUNCH = [*shlex.split(os.environ.get("LAUNCHER", "")), "gst-launch-1.0", "--no-fault"]
+PATIENCE_SECONDS = 300 if os.environ.get("LAUNCHER") else 90
+
+
+def output_at_exit(process):
+    """gst-launch waits for ever if an error comes before its main loop starts; Ctrl-C ends that."""
+    interrupted = False
+    for _ in range(PATIENCE_SECONDS // 3):
+        try:
+            return process.communicate(timeout=3)
+        except subprocess.TimeoutExpired as so_far:
+            if not interrupted and b"doesn't want to preroll" in (so_far.stderr or b""):
+                process.send_signal(signal.SIGINT)
+                interrupted = True
+    process.kill()
+    return process.communicate()
 
 
 def launch(pipeline, check=True, quiet=True, **options):
     options.setdefault("env", ENVIRONMENT)
-    done = subprocess.run(
-        [*LAUNCH, *(["-q"] if quiet else []), *shlex.split(pipeline)],
-        capture_output=True,
-        timeout=300,
-        check=False,
-        **options,
-    )
-    assert not check or done.returncode == 0, (done.stdout[-2000:] + done.stderr).decode()
-    return done
+    command = [*LAUNCH, *(["-q"] if quiet else []), *shlex.split(pipeline)]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, **options
+    ) as process:
+        stdout, stderr = output_at_exit(process)
+    shown = (stdout[-2000:] + stderr).decode(errors="replace")
+    assert process.returncode >= 0, f"ended by a signal: {shown}"
+    assert not check or process.returncode == 0, shown
+    return subprocess.CompletedProcess(command, process.returncode, stdout, stderr)
 
 
 def parse_lines(text):

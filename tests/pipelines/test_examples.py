@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""The examples, and scripts/run's report."""
+"""The examples."""
 
 import json
 import math
@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from pipelines import BUILD, ENVIRONMENT, ROOT, channels_of, clip, need_gpu, records
+from pipelines import BUILD, ENVIRONMENT, ROOT, need_gpu
 
 
 def output_of(*command, **variables):
@@ -77,18 +77,3 @@ def test_plain_pygobject_reaches_every_region():
         pipeline.set_state(Gst.State.NULL)
     """
     assert json.loads(output_of(sys.executable, "-c", program)) == ["zone-1-0", [0, 38400]]
-
-
-def test_report_on_a_clip(tmp_path):
-    saved = tmp_path / "with scopes.webm"
-    report = output_of(
-        sys.executable,
-        ROOT / "scripts" / "analyse.py",
-        clip("roadtrip-10bit.webm"),
-        "--save-scopes",
-        saved,
-    )
-    assert report.startswith("72 frames of 426x240 I420_10LE")
-    assert "0:01.75, frame 42: cut" in report
-    frames = records(f"filesrc location='{saved}' ! decodebin ! cudahistogram", "counts=false")
-    assert [channels_of(frame)["y"]["samples"] for frame in frames] == [1280 * 720] * 72

@@ -1,0 +1,64 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""scripts/run's report."""
+
+import subprocess
+import sys
+
+from pipelines import BUILD, ENVIRONMENT, ROOT, channels_of, clip, launch, records
+
+BUSY_MACHINE = {**ENVIRONMENT, "LD_PRELOAD": BUILD / "tests" / "liblate-main-loop.so"}
+
+
+def report(*arguments, env=ENVIRONMENT):
+    return subprocess.run(
+        [sys.executable, ROOT / "scripts" / "analyse.py", *arguments],
+        env=env,
+        capture_output=True,
+        text=True,
+        timeout=120,
+        check=False,
+    )
+
+
+def test_clip_with_scopes_saved(tmp_path):
+    saved = tmp_path / "with scopes.webm"
+    done = report(clip("roadtrip-10bit.webm"), "--save-scopes", saved)
+    assert done.returncode == 0
+    assert done.stdout.startswith("72 frames of 426x240 I420_10LE")
+    assert "0:01.75, frame 42: cut" in done.stdout
+    frames = records(f"filesrc location='{saved}' ! decodebin ! cudahistogram", "counts=false")
+    assert [channels_of(frame)["y"]["samples"] for frame in frames] == [1280 * 720] * 72
+
+
+def grey_clip(folder):
+    launch(
+        "videotestsrc pattern=white num-buffers=3 ! video/x-raw,format=GRAY8 ! matroskamux ! "
+        f"filesink location={folder}/grey.mkv"
+    )
+    return folder / "grey.mkv"
+
+
+def test_grey_clip_on_a_busy_machine(tmp_path):
+    done = report(grey_clip(tmp_path), env=BUSY_MACHINE)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert done.stdout.startswith("3 frames of 320x240 GRAY8")
+
+
+def test_grey_clip_with_scopes_saved(tmp_path):
+    done = report(grey_clip(tmp_path), "--save-scopes", tmp_path / "saved.webm")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert len(records(f"filesrc location={tmp_path}/saved.webm ! decodebin ! cudahistogram")) == 3
+
+
+def test_file_that_is_not_video(tmp_path):
+    (tmp_path / "noise").write_bytes(bytes(range(7, 250)) * 50)
+    done = report(tmp_path / "noise", "--save-scopes", tmp_path / "saved.webm", env=BUSY_MACHINE)
+    assert done.returncode == 1
+    assert "Could not determine type of stream" in done.stderr
+    assert not (tmp_path / "saved.webm").exists()
+
+
+def test_early_error_reaches_the_tests_too():
+    done = launch("videotestsrc ! cudahistogram channels=q ! fakesink", False, env=BUSY_MACHINE)
+    assert done.returncode != 0
+    assert b'there is no channel "q"' in done.stderr
