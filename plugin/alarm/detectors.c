@@ -61,8 +61,7 @@ measure_overexposed (const Observation *seen)
               : NAN;
 }
 
-/* The share of samples that changed by more than noise. A mean would drown a small moving object.
- */
+/* The share of samples that changed by more than noise. A mean would drown a small object. */
 static gdouble
 measure_freeze (const Observation *seen)
 {

@@ -78,6 +78,21 @@ apply_settings (gpointer element, const GstStructure *settings, GError **error)
   return TRUE;
 }
 
+/* A change upstream must not end the stream, so a rule that no longer fits it only waits. */
+static void
+follow_setup (GstHistogramAlarm *self)
+{
+  for (guint i = 0; i < self->rules->len; i++) {
+    Rule *rule = &g_array_index (self->rules, Rule, i);
+    const gboolean was_bound = rule->region != RULE_UNBOUND;
+    GError *error = NULL;
+    if (!rule_bind (rule, self->setup, was_bound ? &error : NULL) && was_bound) {
+      post_warning (self, error, "this rule is suspended until that changes");
+      rule_finish (rule, &self->last, raise_event, self);
+    }
+  }
+}
+
 static gboolean
 gst_histogram_alarm_read (GstHistogramReader *reader, Result *result)
 {
@@ -87,10 +102,12 @@ gst_histogram_alarm_read (GstHistogramReader *reader, Result *result)
     g_clear_pointer (&self->setup, setup_unref);
     self->setup = setup_ref (result->setup);
   }
-  if (!settings_apply (&self->settings, apply_settings, is_new_setup, !is_first)) {
+  if (!settings_apply (&self->settings, apply_settings, is_first, !is_first)) {
     g_clear_pointer (&self->setup, setup_unref);
     return FALSE;
   }
+  if (is_new_setup)
+    follow_setup (self);
   for (guint i = 0; i < self->rules->len; i++)
     rule_observe (&g_array_index (self->rules, Rule, i), result, raise_event, self);
   self->last = result->header;
@@ -164,9 +181,8 @@ gst_histogram_alarm_class_init (GstHistogramAlarmClass *klass)
   GParamSpec *const properties[] = {
     structures_property ("alarms", "Alarms",
         "Rules, of the kinds black, freeze, cut, underexposed, overexposed, color-cast and "
-        "illegal-levels: "
-        "<[black,hold=2.0],[overexposed,region=face,threshold=0.05]> (empty = each kind, with its "
-        "defaults)"),
+        "illegal-levels: <[black,hold=2.0],[overexposed,region=face,threshold=0.05]> "
+        "(empty = each kind, with its defaults)"),
     NULL,
   };
   settings_install (object_class, G_STRUCT_OFFSET (GstHistogramAlarm, settings), properties);

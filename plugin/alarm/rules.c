@@ -98,20 +98,25 @@ rules_channels (const GArray *rules)
 }
 
 gboolean
-rules_bind (GArray *rules, const Setup *setup, GError **error)
+rule_bind (Rule *rule, const Setup *setup, GError **error)
 {
   const char *const *names = (const char *const *) setup->regions.names->pdata;
+  g_autofree char *where = g_strdup_printf ("alarms, for %s", rule->detector->name);
+  rule->region = RULE_UNBOUND;
+  if (rule->detector->needs_color && !rule->is_default &&
+      setup->video.layout.format.n_components < 3)
+    return BAD_SETTING (error, "%s: %s video has no colour", where, setup->video.format_name);
+  rule->region =
+      rule->wanted_region ? find_name (where, "region", rule->wanted_region, names, error) : 0;
+  return rule->region != RULE_UNBOUND;
+}
+
+gboolean
+rules_bind (GArray *rules, const Setup *setup, GError **error)
+{
   for (guint i = 0; i < rules->len; i++) {
-    Rule *rule = &g_array_index (rules, Rule, i);
-    g_autofree char *where = g_strdup_printf ("alarms, for %s", rule->detector->name);
-    if (rule->detector->needs_color && !rule->is_default &&
-        setup->video.layout.format.n_components < 3)
-      return BAD_SETTING (error, "%s: %s video has no colour", where, setup->video.format_name);
-    const gint region =
-        rule->wanted_region ? find_name (where, "region", rule->wanted_region, names, error) : 0;
-    if (region < 0)
+    if (!rule_bind (&g_array_index (rules, Rule, i), setup, error))
       return FALSE;
-    rule->region = (guint) region;
   }
   return TRUE;
 }
@@ -172,6 +177,8 @@ is_past_threshold (const Rule *rule, gdouble value)
 void
 rule_observe (Rule *rule, const Result *result, AlarmHandler handler, gpointer element)
 {
+  if (rule->region == RULE_UNBOUND)
+    return;
   const ResultHeader *header = &result->header;
   const Observation seen = { &result->setup->channels, result_tallies (result, rule->region),
     rule->level, &rule->memory };

@@ -6,6 +6,8 @@
 
 #include "detectors.h"
 
+#define RULE_UNBOUND (-1)
+
 /* A frame at which something happened. */
 typedef struct {
   guint64 frame;
@@ -19,7 +21,7 @@ typedef struct {
   gdouble threshold, hold, level, hysteresis;
   gboolean is_default;
 
-  guint region;
+  gint region; /* or RULE_UNBOUND, and then the rule sees nothing */
   char *region_name;
   enum {
     RULE_QUIET,
@@ -37,10 +39,10 @@ typedef void (*AlarmHandler) (gpointer element, GstStructure *event);
 /* An array of Rule, or NULL and an error. */
 GArray *rules_new (const GValue *alarms, GError **error);
 ChannelSet rules_channels (const GArray *rules);
-/* Finds each rule's region, and checks that the video has what the rule needs. */
+/* Finds the rule's region, and checks that the video has what the rule needs. */
+gboolean rule_bind (Rule *rule, const Setup *setup, GError **error);
 gboolean rules_bind (GArray *rules, const Setup *setup, GError **error);
-/* Moves the state of each rule that @to also has, so that a change disturbs only what it changes.
- */
+/* Moves the state of each rule that @to also has, so that unchanged rules carry on. */
 void rules_carry_over (GArray *from, GArray *to);
 
 void rule_observe (Rule *rule, const Result *result, AlarmHandler handler, gpointer element);

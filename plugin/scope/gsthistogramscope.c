@@ -41,6 +41,7 @@ G_DECLARE_FINAL_TYPE (
 struct _GstHistogramScope {
   GstHistogramFilter filter;
   Scope *scope;
+  gboolean has_new_caps;
   guint64 version; /* of the graticule */
   Geometry geometry;
 };
@@ -87,6 +88,7 @@ apply_settings (gpointer element, const GstStructure *settings, GError **error)
 
   g_clear_pointer (&self->scope, scope_free);
   self->scope = g_steal_pointer (&scope);
+  self->has_new_caps = FALSE;
   self->version++;
   return TRUE;
 }
@@ -157,9 +159,9 @@ gst_histogram_scope_transform_ip (GstBaseTransform *transform, GstBuffer *buffer
   const CuhistRect picture = self->geometry.picture;
   if (picture.width == 0 || picture.height == 0)
     return GST_FLOW_OK;
-  const gboolean resized = !self->scope || picture.width != self->scope->view.width ||
-      picture.height != self->scope->view.height;
-  return settings_apply (&filter->settings, apply_settings, resized, self->scope != NULL) &&
+  const gboolean is_stale = !self->scope || self->has_new_caps ||
+      picture.width != self->scope->view.width || picture.height != self->scope->view.height;
+  return settings_apply (&filter->settings, apply_settings, is_stale, self->scope != NULL) &&
           counter_run (&filter->counter, &filter->video, &self->geometry, buffer, GST_MAP_READWRITE,
               draw_scope, self)
       ? GST_FLOW_OK
@@ -169,7 +171,7 @@ gst_histogram_scope_transform_ip (GstBaseTransform *transform, GstBuffer *buffer
 static gboolean
 gst_histogram_scope_set_caps (GstBaseTransform *transform, GstCaps *in, GstCaps *out)
 {
-  g_clear_pointer (&GST_HISTOGRAM_SCOPE (transform)->scope, scope_free);
+  GST_HISTOGRAM_SCOPE (transform)->has_new_caps = TRUE;
   return TRUE;
 }
 

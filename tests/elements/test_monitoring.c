@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* histogramalarm and histogramlog where they need an application to drive them. */
+/* The alarm, the log and the scope, where they need an application to drive them. */
 
 #include <glib/gstdio.h>
 
@@ -76,6 +76,45 @@ test_rules_change_while_playing (void)
   expect_alarm (rig, "freeze", "end", 7);
 }
 
+static void
+test_watched_region_goes_and_returns (void)
+{
+  g_autoptr (Rig) rig = rig_new ("cudahistogram post-messages=false regions=<[all],[face]> ! "
+                                 "histogramalarm alarms=<[black,region=face,hold=0]>",
+      "GRAY8 8x8");
+  rig_push (rig, rig_frame (rig, 0));
+  expect_alarm (rig, "black", "start", 0);
+
+  rig_set (rig, "regions", "<[all]>");
+  rig_push (rig, rig_frame (rig, 0));
+  assert_posted (rig->bus, GST_MESSAGE_WARNING, "no region \"face\"");
+  expect_alarm (rig, "black", "end", 1);
+  rig_set (rig, "bins", "4");
+  rig_push (rig, rig_frame (rig, 0));
+  assert_no_message (rig);
+
+  rig_set (rig, "regions", "<[face]>");
+  rig_push (rig, rig_frame (rig, 0));
+  expect_alarm (rig, "black", "start", 3);
+}
+
+static void
+test_bad_scope_change_with_new_caps (void)
+{
+  g_autoptr (Rig) rig = rig_new ("histogramscope mode=waveform display=scope", "GRAY8 64x64");
+  rig_push (rig, rig_frame (rig, 0));
+  rig_set (rig, "mode", "vectorscope");
+  rig_set_caps (rig, "GRAY16_LE 64x64");
+  g_autoptr (GstBuffer) drawn = gst_harness_push_and_pull (rig->harness, rig_frame (rig, 128));
+  assert_posted (rig->bus, GST_MESSAGE_WARNING, "keeping the last good settings");
+
+  g_autoptr (Rig) fresh = rig_new ("histogramscope mode=waveform display=scope", "GRAY16_LE 64x64");
+  g_autoptr (GstBuffer) usual = gst_harness_push_and_pull (fresh->harness, rig_frame (fresh, 128));
+  g_autofree guint8 *expected = g_malloc (rig->info.size);
+  gst_buffer_extract (usual, 0, expected, rig->info.size);
+  g_assert_cmpint (gst_buffer_memcmp (drawn, 0, expected, rig->info.size), ==, 0);
+}
+
 /* The rig is freed without an EOS, as a live pipeline would be. */
 static char *
 log_with_label (const char *settings, const char *label)
@@ -129,6 +168,8 @@ main (int argc, char **argv)
   rig_init (&argc, &argv);
   add_for_each_backend ("open-alarms-end", test_open_alarms_end);
   add_for_each_backend ("rules-change-while-playing", test_rules_change_while_playing);
+  g_test_add_func ("/watched-region-goes-and-returns", test_watched_region_goes_and_returns);
+  g_test_add_func ("/bad-scope-change-with-new-caps", test_bad_scope_change_with_new_caps);
   g_test_add_func ("/labels-stay-text", test_labels_stay_text);
   g_test_add_func ("/sums-are-written-without-an-eos", test_sums_are_written_without_an_eos);
   return rig_run ();
