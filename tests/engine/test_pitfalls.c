@@ -198,7 +198,8 @@ test_clearing_does_not_race (CuhistEngine *engine, const Target *target)
   static const uint8_t black[SIZE];
   g_autofree uint8_t *white = memset (g_malloc (SIZE), 255, SIZE);
   CuhistJob job = array_job (u8, (CuhistChannel){ 0 }, black, SIZE);
-  for (uint32_t i = 0; i < test_rounds (10000); i++) {
+  /* Squared, so that low efforts leave few enough sorts for racecheck. */
+  for (uint32_t i = 0; i < test_rounds (test_rounds (10000)); i++) {
     uint64_t expected[256] = { 0 };
     expected[i % 2 ? 255 : 0] = SIZE;
     job.frame.planes[0].data = i % 2 ? white : black;
