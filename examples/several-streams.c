@@ -17,7 +17,12 @@ main (int argc, char **argv)
         "videotestsrc pattern=%s num-buffers=60 ! video/x-raw,format=NV12 ! "
         "cudahistogram name=%s interval=1000000000 message-counts=none ! fakesink ",
         patterns[i], patterns[i]);
-  g_autoptr (GstElement) pipeline = gst_parse_launch (description->str, NULL);
+  g_autoptr (GError) failure = NULL;
+  g_autoptr (GstElement) pipeline = gst_parse_launch (description->str, &failure);
+  if (failure) {
+    g_printerr ("%s\n", failure->message);
+    return 1;
+  }
   gst_element_set_state (pipeline, GST_STATE_PLAYING);
 
   GstMessageType type = GST_MESSAGE_ELEMENT;
@@ -26,6 +31,8 @@ main (int argc, char **argv)
         GST_CLOCK_TIME_NONE, GST_MESSAGE_ELEMENT | GST_MESSAGE_EOS | GST_MESSAGE_ERROR);
     g_autoptr (GstHistogramReport) report = gst_histogram_report_from_message (message);
     type = GST_MESSAGE_TYPE (message);
+    if (type == GST_MESSAGE_ERROR)
+      gst_message_parse_error (message, &failure, NULL);
     if (!report)
       continue;
     g_autoptr (GstHistogramRegion) frame = gst_histogram_report_get_region (report, 0);
@@ -35,5 +42,7 @@ main (int argc, char **argv)
         gst_histogram_channel_get_mean (luma), gst_histogram_report_get_backend (report));
   }
   gst_element_set_state (pipeline, GST_STATE_NULL);
-  return type == GST_MESSAGE_EOS ? 0 : 1;
+  if (failure)
+    g_printerr ("%s\n", failure->message);
+  return failure != NULL;
 }
