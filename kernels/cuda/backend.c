@@ -31,8 +31,7 @@ cuda_choose_algorithm (const CuhistEngine *engine, const CuhistJob *job)
   return cuhist_choose_algorithm (&((const CudaEngine *) engine)->gpu.tuning, job);
 }
 
-/* Where the device finds the frame, if any upload goes to @upload_base. Returns the upload's size.
- */
+/* Where the device finds the frame, if any upload goes to @upload_base. Returns the upload size. */
 static size_t
 locate_frame (const Work *work, CUdeviceptr upload_base, CuhistPlane *planes)
 {

@@ -114,7 +114,7 @@ gst_histogram_log_sink_event (GstBaseTransform *transform, GstEvent *event)
   GstHistogramLog *self = GST_HISTOGRAM_LOG (transform);
   if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP) {
     interval_close (&self->interval);
-  } else if (GST_EVENT_TYPE (event) == GST_EVENT_EOS && self->reader.last) {
+  } else if (GST_EVENT_TYPE (event) == GST_EVENT_EOS) {
     write_sums (self);
   } else if (gst_event_has_name (event, ALARM_NAME)) {
     format_alarm (self->lines, self->file.format, gst_event_get_structure (event));

@@ -88,8 +88,7 @@ region_rules_init (RegionRules *rules, const GstStructure *settings, guint limit
   if (rules->n_fixed > limit)
     return BAD_SETTING (error,
         "regions (%u), grid-columns=%u and grid-rows=%u make %u regions, and at most %u are "
-        "allowed: "
-        "the limits are %d regions, and %d for regions x channels x max (bins, codes)",
+        "allowed: the limits are %d regions, and %d for regions x channels x max (bins, codes)",
         MAX (n_named, 1), columns, rows, rules->n_fixed, limit, CUHIST_MAX_REGIONS,
         CUHIST_MAX_COUNTERS);
 
@@ -147,8 +146,9 @@ to_pixels (const NamedRegion *region, gdouble position, gint64 size)
 {
   if (isnan (position))
     return size;
-  return (
-      gint64) (region->in_fractions ? position * (gdouble) size + FRACTION_TOLERANCE : position);
+  if (region->in_fractions)
+    position = position * (gdouble) size + FRACTION_TOLERANCE;
+  return (gint64) position;
 }
 
 static void

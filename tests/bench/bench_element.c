@@ -12,12 +12,7 @@
 #include "device.h"
 #include "frames.h"
 #include "rig.h"
-#ifdef HAVE_CUDA
-#include <gst/cuda/gstcudaloader.h>
-#include <gst/cuda/gstcudamemory.h>
-#endif
 
-#define ON_DEVICE "video/x-raw(memory:CUDAMemory)"
 #define ELEMENT "cudahistogram message-counts=packed"
 #define RING_LENGTH 22
 #define N_STREAMS 16
@@ -151,43 +146,39 @@ bench_threads (void)
 }
 
 #ifdef HAVE_CUDA
-static GstCudaContext *
+static void
 move_to_device (Ring *ring)
 {
-  g_autoptr (Rig) uploader = rig_new ("cudaupload ! capsfilter caps=\"" ON_DEVICE "\"", ring->caps);
+  g_autoptr (Rig) uploader = rig_new (UPLOADER, ring->caps);
   for (guint i = 0; i < ring->length; i++)
     ring->buffers[i] = gst_harness_push_and_pull (uploader->harness, ring->buffers[i]);
   g_autoptr (GstCaps) caps = gst_pad_get_current_caps (uploader->harness->sinkpad);
   g_free (ring->caps);
   ring->caps = gst_caps_to_string (caps);
-  return GST_CUDA_MEMORY_CAST (gst_buffer_peek_memory (ring->buffers[0], 0))->context;
 }
 
 /* What is free while a chain of @n elements, which share one context, has measured a frame. */
 static gdouble
-free_mebibytes (GstCudaContext *context, guint n)
+free_mebibytes (const Ring *ring, guint n)
 {
-  g_autoptr (GString) chain = g_string_new ("cudaupload ! capsfilter caps=\"" ON_DEVICE "\"");
+  g_autoptr (GString) chain = g_string_new (UPLOADER);
   for (guint i = 0; i < n; i++)
     g_string_append (chain, " ! " ELEMENT);
   g_autoptr (Rig) rig = rig_new (chain->str, "NV12 3840x2160");
   rig_push (rig, rig_frame (rig, 0));
-  gst_cuda_context_push (context);
-  const gsize free_bytes = device_free_bytes ();
-  gst_cuda_context_pop (NULL);
-  return (gdouble) free_bytes / (1 << 20);
+  return (gdouble) free_device_bytes (ring->buffers[0]) / (1 << 20);
 }
 
 static void
 bench_device (void)
 {
   Ring ring = ring_new ("device", "NV12", 3840, 2160, "footage", RING_LENGTH);
-  GstCudaContext *context = move_to_device (&ring);
+  move_to_device (&ring);
   report ("identity", time_element (&ring, "identity", 1001));
   report ("ours", time_element (&ring, ELEMENT, 1001));
   report ("ours-array", time_element (&ring, "cudahistogram", 1001));
   report ("ours-grid", time_element (&ring, ELEMENT " grid-columns=16 grid-rows=9", 301));
-  report ("device-mib", (free_mebibytes (context, 1) - free_mebibytes (context, 17)) / 16);
+  report ("device-mib", (free_mebibytes (&ring, 1) - free_mebibytes (&ring, 17)) / 16);
   ring_finish (&ring);
 }
 

@@ -4,8 +4,8 @@
  *
  *   bench_gpu CASE...    with CASE as FORMAT:WIDTHxHEIGHT:CONTENT:TASK
  *
- * TASK is frame, grid, regions or derived. With "tune-" before it, launch shapes are tried instead
- * of peers. Each case prints one line of JSON. */
+ * TASK is frame, grid, regions, regions-x10 or derived. With "tune-" before it, launch shapes are
+ * tried instead of peers. Each case prints one line of JSON. */
 
 #include "gpu_peers.cuh"
 extern "C" {

@@ -1,6 +1,6 @@
 rig_deps = [support_dep, gst_check_dep, plugin_deps]
 rig_dep = declare_dependency(
-  link_with: static_library('rig', 'rig.c', dependencies: rig_deps),
+  link_with: static_library('rig', 'rig.c', c_args: [plugin_args, test_args], dependencies: rig_deps),
   sources: get_option('b_sanitize') == 'thread' ? files('../support/tsan_glib.c') : [],
   include_directories: '.',
   dependencies: rig_deps,

@@ -4,7 +4,11 @@
 
 #include <malloc.h>
 #include <math.h>
-#include <stdio.h>
+#ifdef HAVE_CUDA
+#include <gst/cuda/gstcudamemory.h>
+#endif
+
+#include "device.h"
 
 static const char *backend = "cpu";
 
@@ -259,4 +263,19 @@ heap_in_use (void)
 {
   const struct mallinfo2 heap = mallinfo2 ();
   return heap.uordblks + heap.hblkhd;
+}
+
+gsize
+free_device_bytes (GstBuffer *buffer)
+{
+  gsize bytes = 0;
+#ifdef HAVE_CUDA
+  GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
+  if (gst_is_cuda_memory (memory)) {
+    g_assert_true (gst_cuda_context_push (GST_CUDA_MEMORY_CAST (memory)->context));
+    bytes = device_free_bytes ();
+    gst_cuda_context_pop (NULL);
+  }
+#endif
+  return bytes;
 }

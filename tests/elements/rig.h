@@ -9,6 +9,11 @@
 
 #include "targets.h"
 
+#define ON_DEVICE "video/x-raw(memory:CUDAMemory)"
+#define KEPT_ON_DEVICE "capsfilter caps=\"" ON_DEVICE "\""
+/* Each rig of this has a CUDA context of its own. */
+#define UPLOADER "cudaupload ! " KEPT_ON_DEVICE
+
 typedef struct {
   GstHarness *harness;
   GstElement *element; /* the first one */
@@ -58,6 +63,8 @@ GstStructure *region_of (const GstStructure *fields, guint index);
 const GstStructure *meta_of (GstBuffer *buffer);
 
 gsize heap_in_use (void);
+/* On the GPU that holds @buffer; 0 if it is in system memory. */
+gsize free_device_bytes (GstBuffer *buffer);
 
 #define assert_number(fields, name, expected) \
   g_assert_cmpfloat (number_of (fields, name), ==, expected)

@@ -11,15 +11,8 @@
 #include "rig.h"
 
 #define CAPS "NV12 322x182"
-#define CUDA_CAPS "video/x-raw(memory:CUDAMemory),format=NV12,width=322,height=182,framerate=25/1"
+#define CUDA_CAPS ON_DEVICE ",format=NV12,width=322,height=182,framerate=25/1"
 #define LUMA_SAMPLES 58604
-
-/* Each uploader has a context of its own. */
-static Rig *
-uploader_new (void)
-{
-  return rig_new ("cudaupload ! capsfilter caps=\"video/x-raw(memory:CUDAMemory)\"", CAPS);
-}
 
 static GstBuffer *
 upload (Rig *uploader, guint8 byte)
@@ -47,7 +40,7 @@ expect_flat (Rig *rig, GstBuffer *buffer, guint8 byte, const char *backend)
 static void
 test_frames_stay_on_the_device (void)
 {
-  g_autoptr (Rig) uploader = uploader_new ();
+  g_autoptr (Rig) uploader = rig_new (UPLOADER, CAPS);
   g_autoptr (Rig) rig = rig_new ("cudahistogram", CUDA_CAPS);
   g_autoptr (GstBuffer) buffer = upload (uploader, 7);
   GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
@@ -67,7 +60,7 @@ test_memory_and_context_change (void)
     rig_set_caps (rig, CAPS);
     expect_flat (rig, rig_frame (rig, round), round, "cuda");
     rig_set_caps (rig, CUDA_CAPS);
-    g_autoptr (Rig) uploader = uploader_new ();
+    g_autoptr (Rig) uploader = rig_new (UPLOADER, CAPS);
     expect_flat (rig, upload (uploader, 100 + round), 100 + round, "cuda");
   }
 }
@@ -78,8 +71,7 @@ test_shares_the_pipelines_context (void)
   static const char *const chains[] = { "cudaupload ! cudahistogram name=h",
     "cudahistogram name=h ! cudaupload" };
   for (int i = 0; i < 2; i++) {
-    g_autofree char *description =
-        g_strconcat (chains[i], " ! capsfilter caps=\"video/x-raw(memory:CUDAMemory)\"", NULL);
+    g_autofree char *description = g_strconcat (chains[i], " ! " KEPT_ON_DEVICE, NULL);
     g_autoptr (Rig) rig = rig_new (description, CAPS);
     g_autoptr (GstBuffer) buffer = upload (rig, 1);
     g_autoptr (GstElement) histogram = gst_bin_get_by_name (GST_BIN (rig->harness->element), "h");
@@ -98,7 +90,7 @@ test_slow_producer (void)
 {
   gpointer (*get_stream) (GstMemory *) = dlsym (RTLD_DEFAULT, "gst_cuda_memory_get_stream");
   gpointer (*get_handle) (gpointer) = dlsym (RTLD_DEFAULT, "gst_cuda_stream_get_handle");
-  g_autoptr (Rig) uploader = uploader_new ();
+  g_autoptr (Rig) uploader = rig_new (UPLOADER, CAPS);
   g_autoptr (Rig) rig = rig_new ("cudahistogram", CUDA_CAPS);
   for (guint8 n = 1; n <= 10; n++) {
     GstBuffer *buffer = upload (uploader, 0);
@@ -134,7 +126,7 @@ run_instance (gpointer data)
 static void
 test_eight_instances_on_one_context (void)
 {
-  g_autoptr (Rig) uploader = uploader_new ();
+  g_autoptr (Rig) uploader = rig_new (UPLOADER, CAPS);
   Instance instances[8];
   GThread *threads[8];
   for (guint8 i = 0; i < 8; i++)
@@ -149,19 +141,10 @@ test_eight_instances_on_one_context (void)
   }
 }
 
-static gsize
-free_device_bytes (GstCudaContext *context)
-{
-  gst_cuda_context_push (context);
-  gsize bytes = device_free_bytes ();
-  gst_cuda_context_pop (NULL);
-  return bytes;
-}
-
 static void
 test_state_cycles_then_a_second_context (void)
 {
-  g_autoptr (Rig) uploader = uploader_new ();
+  g_autoptr (Rig) uploader = rig_new (UPLOADER, CAPS);
   g_autoptr (Rig) rig = rig_new ("cudahistogram channels=y,v,diff", NULL);
   g_autoptr (GstBuffer) buffer = upload (uploader, 3);
   gsize warm = 0;
@@ -169,10 +152,11 @@ test_state_cycles_then_a_second_context (void)
     rig_restart (rig);
     rig_set_caps (rig, CUDA_CAPS);
     expect_flat (rig, gst_buffer_ref (buffer), 3, "cuda");
-    warm = cycle == 1 ? free_device_bytes (context_of (buffer)) : warm;
+    warm = cycle == 1 ? free_device_bytes (buffer) : warm;
   }
-  g_assert_cmpuint (free_device_bytes (context_of (buffer)), >=, warm);
-  g_autoptr (Rig) second = uploader_new ();
+  g_assert_cmpuint (warm, >, 0);
+  g_assert_cmpuint (free_device_bytes (buffer), >=, warm);
+  g_autoptr (Rig) second = rig_new (UPLOADER, CAPS);
   expect_flat (rig, upload (second, 4), 4, "cuda");
 }
 

@@ -40,7 +40,6 @@ count_unpacked (
   const gint width =
       GST_ROUND_UP_N (frame->info.width, g_str_has_prefix (format->name, "MT2110") ? 16 : 2);
   for (guint y = region.y; y < region.y + region.height; y++) {
-
     format->unpack_func (format, GST_VIDEO_PACK_FLAG_TRUNCATE_RANGE, line, frame->data,
         frame->info.stride, 0, (gint) y, width);
     for (guint x = region.x; x < region.x + region.width; x++) {

@@ -2,7 +2,6 @@
 
 /* Which samples count: planes, crops, regions, steps and fields. */
 
-#include <math.h>
 #ifdef HAVE_ANALYTICS
 #include <gst/analytics/analytics.h>
 #endif

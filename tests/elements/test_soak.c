@@ -4,13 +4,8 @@
  * be flat after the first fifth. SOAK_FRAMES sets the length; there is a restart for each 1000. */
 
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
-#ifdef HAVE_CUDA
-#include <gst/cuda/gstcudamemory.h>
-#endif
 
-#include "device.h"
 #include "rig.h"
 
 #define N_STREAMS 8
@@ -73,29 +68,13 @@ run_phase (gpointer data)
   return NULL;
 }
 
-static gsize
-free_device_bytes (const Stream *stream)
-{
-  gsize bytes = 0;
-#ifdef HAVE_CUDA
-  GstMemory *memory = gst_buffer_peek_memory (stream->kinds[0].buffer, 0);
-  if (gst_is_cuda_memory (memory) &&
-      gst_cuda_context_push (GST_CUDA_MEMORY_CAST (memory)->context)) {
-    bytes = device_free_bytes ();
-    gst_cuda_context_pop (NULL);
-  }
-#endif
-  return bytes;
-}
-
 static void
 test_soak (void)
 {
   const char *length = g_getenv ("SOAK_FRAMES");
   const guint frames = length ? (guint) strtoul (length, NULL, 10) : test_rounds (80000);
-  g_autoptr (Rig) uploader = g_str_equal (current_backend (), "cuda")
-      ? rig_new ("cudaupload ! capsfilter caps=\"video/x-raw(memory:CUDAMemory)\"", NULL)
-      : NULL;
+  g_autoptr (Rig) uploader =
+      g_str_equal (current_backend (), "cuda") ? rig_new (UPLOADER, NULL) : NULL;
   Stream streams[N_STREAMS];
   for (guint i = 0; i < N_STREAMS; i++) {
     streams[i] = (Stream){ rig_new ("cudahistogram message-counts=packed", NULL),
@@ -112,7 +91,7 @@ test_soak (void)
     for (guint i = 0; i < N_STREAMS; i++)
       pthread_join (threads[i], NULL);
     heap[phase] = heap_in_use ();
-    device[phase] = free_device_bytes (streams);
+    device[phase] = free_device_bytes (streams->kinds[0].buffer);
     g_test_message ("%u frames, %u restarts: heap %zu KiB, free device memory %zu KiB",
         N_STREAMS * streams->frames, N_STREAMS * streams->restarts, heap[phase] >> 10,
         device[phase] >> 10);

@@ -7,7 +7,7 @@
 #include "standin.h"
 
 #define CAPS "NV12 64x48"
-#define CUDA_CAPS "video/x-raw(memory:CUDAMemory),format=NV12,width=64,height=48,framerate=25/1"
+#define CUDA_CAPS ON_DEVICE ",format=NV12,width=64,height=48,framerate=25/1"
 
 typedef struct {
   const char *elements;
@@ -44,10 +44,7 @@ check_messages (GstBus *bus, gboolean may_fail, gboolean failed)
 static gboolean
 run_with_fault (const Scenario *scenario, const char *backend, guint nth)
 {
-  g_autoptr (Rig) source = rig_new (scenario->on_device
-          ? "cudaupload ! capsfilter caps=\"video/x-raw(memory:CUDAMemory)\""
-          : "identity",
-      CAPS);
+  g_autoptr (Rig) source = rig_new (scenario->on_device ? UPLOADER : "identity", CAPS);
   GstBuffer *frames[3];
   for (int i = 0; i < 3; i++)
     frames[i] = gst_harness_push_and_pull (source->harness, rig_frame (source, 10 + i));
