@@ -168,4 +168,5 @@ csv_is_whole (const char *line, gsize length)
       (g_ascii_isdigit (line[length - 1]) || g_str_has_suffix (line, ",version"));
 }
 
-const LogFormat csv_format = { "CSV", csv_start, TRUE, csv_is_whole, csv_begin, csv_end };
+const LogFormat csv_format = { "CSV", csv_start, TRUE, { "histogram,", "summary,", "alarm," },
+  csv_is_whole, csv_begin, csv_end };

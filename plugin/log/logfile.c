@@ -118,7 +118,8 @@ write_lines (LogFile *file, const char *text, gsize length, GError **error)
   return FALSE;
 }
 
-/* Whatever follows the last newline, or NULL if it cannot be read. */
+/* Whatever follows the last line end, or NULL if it cannot be read. Some spreadsheets end lines
+ * with a return alone. */
 static GString *
 read_tail (const LogFile *file, off_t size)
 {
@@ -128,12 +129,26 @@ read_tail (const LogFile *file, off_t size)
     if (pread (file->descriptor, tail->str, tail->len, size - (off_t) tail->len) !=
         (ssize_t) tail->len)
       return NULL;
-    const char *newline = memrchr (tail->str, '\n', tail->len);
-    if (newline)
-      g_string_erase (tail, 0, newline + 1 - tail->str);
-    if (newline || length >= size)
-      return g_steal_pointer (&tail);
+    gsize start = tail->len;
+    while (start > 0 && tail->str[start - 1] != '\n' && tail->str[start - 1] != '\r')
+      start--;
+    if (start > 0 || length >= size)
+      return g_string_erase (g_steal_pointer (&tail), 0, (gssize) start);
   }
+}
+
+/* Only what a cut-off write could have left is torn; any other line is the user's. */
+static gboolean
+is_torn (const LogFormat *format, const GString *tail, off_t file_size)
+{
+  if (tail->len == 0 || format->is_whole (tail->str, tail->len))
+    return FALSE;
+  /* A power cut can leave zeros, so the text ends at the first. */
+  for (const char *const *start = format->record_starts; *start; start++) {
+    if (g_str_has_prefix (tail->str, *start) || g_str_has_prefix (*start, tail->str))
+      return TRUE;
+  }
+  return (off_t) tail->len == file_size;
 }
 
 static gboolean
@@ -143,17 +158,16 @@ begin (LogFile *file, GError **error)
   g_autoptr (GString) tail = kept > 0 ? read_tail (file, kept) : g_string_new (NULL);
   if (!tail)
     return failed (file, GST_RESOURCE_ERROR_READ, error);
-  const gboolean lacks_only_newline =
-      tail->len > 0 && file->format->is_whole (tail->str, tail->len);
-  file->torn_bytes = lacks_only_newline ? 0 : tail->len;
+  file->torn_bytes = is_torn (file->format, tail, kept) ? tail->len : 0;
+  const gboolean lacks_newline = tail->len > file->torn_bytes;
   kept -= (off_t) file->torn_bytes;
   if (file->is_regular && (!file->append || file->torn_bytes) &&
       ftruncate (file->descriptor, kept) != 0)
     return failed (file, GST_RESOURCE_ERROR_WRITE, error);
 
   const gboolean needs_header = kept == 0 && file->format->has_header;
-  g_autofree char *opening = g_strconcat (needs_header ? file->format->start () : "",
-      needs_header || lacks_only_newline ? "\n" : "", NULL);
+  g_autofree char *opening = g_strconcat (
+      needs_header ? file->format->start () : "", needs_header || lacks_newline ? "\n" : "", NULL);
   file->begun = write_lines (file, opening, strlen (opening), error);
   return file->begun;
 }

@@ -13,6 +13,7 @@ typedef struct {
   /* The text that a log starts with: a whole header line if @has_header. */
   const char *(*start) (void);
   gboolean has_header;
+  const char *record_starts[4]; /* each record begins with one; ends with NULL */
   /* Whether a last line that has no newline is a whole record all the same. */
   gboolean (*is_whole) (const char *line, gsize length);
   /* A writer of one record onto @text. */

@@ -108,5 +108,5 @@ json_is_whole (const char *line, gsize length)
   return line[0] == '{' && depth == 0;
 }
 
-const LogFormat json_lines_format = { "JSON Lines", json_start, FALSE, json_is_whole, json_begin,
-  json_end };
+const LogFormat json_lines_format = { "JSON Lines", json_start, FALSE, { "{" }, json_is_whole,
+  json_begin, json_end };

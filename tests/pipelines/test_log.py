@@ -143,8 +143,20 @@ def test_old_log_survives_a_failed_start(tmp_path):
         lambda log: log + log.splitlines()[-1][:-1],
         lambda log: log + log.splitlines()[-1][:40],
         lambda log: b"\xef\xbb\xbf" + log.replace(b"\n", b"\r\n"),
+        lambda log: log.replace(b"\n", b"\r"),
+        lambda log: log.replace(b"\n", b"\r") + log.splitlines()[-1][:4],
+        lambda log: log + bytes(5000),
     ],
-    ids=["whole", "no-newline", "nearly-whole-line", "torn-line", "saved-on-windows"],
+    ids=[
+        "whole",
+        "no-newline",
+        "nearly-whole-line",
+        "torn-line",
+        "saved-on-windows",
+        "saved-on-a-mac",
+        "torn-on-a-mac",
+        "power-cut",
+    ],
 )
 def test_append(tmp_path, log_format, damage):
     log = tmp_path / "log"
@@ -152,6 +164,16 @@ def test_append(tmp_path, log_format, damage):
     log.write_bytes(damage(log.read_bytes()))
     write_log(log, 1, f"format={log_format} append=true")
     assert frames_in(log, log_format) == [0, 1, 0]
+
+
+@pytest.mark.parametrize("log_format", ["jsonl", "csv"])
+def test_append_keeps_a_last_line_that_is_the_users(tmp_path, log_format):
+    log = tmp_path / "log"
+    write_log(log, 2, f"format={log_format}")
+    before = log.read_bytes() + b"Total,2"
+    log.write_bytes(before)
+    write_log(log, 1, f"format={log_format} append=true")
+    assert log.read_bytes().startswith(before + b"\n")
 
 
 @pytest.mark.parametrize("log_format", ["jsonl", "csv"])
