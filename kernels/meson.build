@@ -6,6 +6,7 @@ engine_sources = files(
   'cpu/general.c',
   'cpu/packed.c',
   'cpu/pool.c',
+  'cpu/tiles.c',
   'edges.c',
   'engine.c',
   'format.c',

@@ -10,6 +10,7 @@
 #include "count.h"
 #include "engine.h"
 #include "pool.h"
+#include "tiles.h"
 
 #define MAX_THREADS 1024
 /* Small enough to even out the workers, large enough that taking one costs nothing. */
@@ -61,7 +62,8 @@ count_bands (void *data, uint32_t worker)
 
   for (const Span *span = work->spans; span < work->spans + work->n_spans; span++) {
     const Pass *pass = &work->passes->passes[span->pass];
-    const uint32_t band_rows = (uint32_t) divide_up (BAND_SAMPLES, span->columns);
+    const uint32_t band_rows =
+        (uint32_t) round_up (divide_up (BAND_SAMPLES, span->columns), TILE_ROWS);
     const uint64_t end_band = first_band + divide_up (span->rows, band_rows);
     cuhist_lanes_shape (&lanes, pass);
 

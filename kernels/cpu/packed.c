@@ -5,14 +5,19 @@
 #include "count.h"
 
 #include "common.h"
+#include "tiles.h"
 
 /* Keeps equal codes of different lanes apart in the cache's sets. */
 #define LANE_PADDING 16
 #define BYTE_LANE_SIZE (256 + LANE_PADDING)
 /* Larger tables get fewer lanes, to stay in the cache. */
 #define MANY_LANES_LIMIT 1024
+/* Each rough tile in a row doubles the stretch that is not even tried, up to this many tiles. */
+#define MOST_UNTRIED_TILES 256
 
-/* Field i of a row counts in lane i % n_lanes. */
+_Static_assert(LANE_PADDING >= TILE_OVERRUN, "tiles write past the last code");
+
+/* A multiple of the period, so that each lane serves one place in it. */
 static inline uint32_t
 packed_lanes (Packing packing, uint32_t period, uint32_t codes)
 {
@@ -65,7 +70,14 @@ read_field (const FieldCounter *f, Packing packing, const uint8_t *row, size_t f
   return (f->big_endian ? __builtin_bswap16 (word) : word) >> f->shift & f->mask;
 }
 
-/* Counts one field into each lane, from a field whose index is a multiple of @n_lanes. */
+/* Of whole words. */
+PORTABLE size_t
+bytes_of_fields (Packing packing, size_t n_fields)
+{
+  return packing == PACKING_8 ? n_fields : packing == PACKING_16 ? 2 * n_fields : n_fields / 3 * 4;
+}
+
+/* Counts one field into each lane, from the start of a period and of a word. */
 PORTABLE void
 count_round (const FieldCounter *f, Packing packing, uint32_t n_lanes, const uint8_t *at)
 {
@@ -83,6 +95,41 @@ count_round (const FieldCounter *f, Packing packing, uint32_t n_lanes, const uin
     (counters + BYTE_LANE_SIZE)[bytes >> 8 & 255]++;
     (counters + (size_t) 2 * BYTE_LANE_SIZE)[bytes >> 16 & 255]++;
     (counters + (size_t) 3 * BYTE_LANE_SIZE)[bytes >> 24]++;
+  }
+}
+
+PORTABLE void
+count_rounds (
+    const FieldCounter *f, Packing packing, uint32_t n_lanes, const uint8_t *at, size_t n_bytes)
+{
+  for (const uint8_t *stop = at + n_bytes; at < stop; at += bytes_of_fields (packing, n_lanes))
+    count_round (f, packing, n_lanes, at);
+}
+
+/* Counts @n_bytes of each of @rows rows: in tiles where they are smooth, and else in rounds. */
+PORTABLE void
+count_strips (const FieldCounter *f, uint32_t n_lanes, const Pass *pass, const uint8_t *start,
+    size_t row_bytes, size_t n_bytes, uint32_t rows)
+{
+  Tiling tiling = { row_bytes };
+  for (uint32_t i = 0; i < pass->n_tables; i++)
+    tiling.spacing = MAX (tiling.spacing, pass->tables[i].field_spacing);
+  for (uint32_t place = 0; place < tiling.spacing; place++) {
+    if (pass->table_at[place] != NO_TABLE)
+      tiling.counters[place] = f->counters + place * f->lane_size;
+  }
+
+  size_t untried = 1;
+  for (size_t top = 0; top < rows; top += TILE_ROWS) {
+    for (size_t done = 0; done < n_bytes;) {
+      const uint8_t *at = start + top * row_bytes + done;
+      const size_t smooth = cuhist_count_smooth_tiles (&tiling, at, n_bytes - done);
+      untried = smooth ? 1 : MIN (2 * untried, MOST_UNTRIED_TILES);
+      const size_t rough = MIN (untried * tiling.spacing * TILE_COLUMNS, n_bytes - done - smooth);
+      for (size_t row = 0; row < TILE_ROWS; row++)
+        count_rounds (f, PACKING_8, n_lanes, at + row * row_bytes + smooth, rough);
+      done += smooth + rough;
+    }
   }
 }
 
@@ -117,22 +164,25 @@ count_fields (const Reader *reader, const Pass *pass, const Span *span, uint32_t
     inner_begin = MAX (inner_begin, span->begin[place] - (int32_t) place);
     inner_end = MIN (inner_end, span->end[place] + (int32_t) (period - 1 - place));
   }
-  inner_begin = MIN ((int32_t) round_up ((uint64_t) MAX (inner_begin, begin), n_lanes), end);
+  const uint32_t alignment = packing == PACKING_3X10 ? n_lanes : period;
+  inner_begin = MIN ((int32_t) round_up ((uint64_t) MAX (inner_begin, begin), alignment), end);
   uint32_t rounds = (uint32_t) MAX (MIN (inner_end, end) - inner_begin, 0) / n_lanes;
   inner_end = inner_begin + (int32_t) (rounds * n_lanes);
 
-  const size_t word_fields = packing == PACKING_3X10 ? 3 : 1;
-  const size_t round_bytes = n_lanes / word_fields *
-      (packing == PACKING_8           ? 1
-              : packing == PACKING_16 ? 2
-                                      : 4);
+  const uint8_t *first_row = reader->first_row + span->y * reader->row_bytes;
+  const size_t row_bytes = step_y * reader->row_bytes,
+               skipped = bytes_of_fields (packing, (size_t) inner_begin),
+               inner_bytes = bytes_of_fields (packing, (size_t) rounds * n_lanes);
+  uint32_t tiled_rows = 0;
+  if (packing == PACKING_8 && cuhist_tiles_available ()) {
+    tiled_rows = span->rows / TILE_ROWS * TILE_ROWS;
+    count_strips (&f, n_lanes, pass, first_row + skipped, row_bytes, inner_bytes, tiled_rows);
+  }
   for (uint32_t i = 0; i < span->rows; i++) {
-    const uint8_t *row = reader->first_row + (span->y + (uint64_t) i * step_y) * reader->row_bytes;
-    const uint8_t *at = row + (size_t) inner_begin / n_lanes * round_bytes,
-                  *stop = at + rounds * round_bytes;
+    const uint8_t *row = first_row + i * row_bytes;
     count_ragged (&f, packing, period, n_lanes, span, row, begin, inner_begin);
-    for (; at < stop; at += round_bytes)
-      count_round (&f, packing, n_lanes, at);
+    if (i >= tiled_rows)
+      count_rounds (&f, packing, n_lanes, row + skipped, inner_bytes);
     count_ragged (&f, packing, period, n_lanes, span, row, inner_end, end);
   }
 }

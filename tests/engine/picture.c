@@ -12,7 +12,7 @@ typedef enum {
   FLAT,
   TWO_VALUES,
   RAMP,
-  N_CONTENTS
+  SMOOTH
 } Content;
 
 static CuhistComponent
@@ -217,12 +217,22 @@ allocate_plane (Picture *picture, GRand *rand, uint32_t index)
   plane->data = picture->allocations[index] + lead;
 }
 
+/* As in footage: a slope with a little grain, which wraps at an edge, and a few specks. */
+static uint64_t
+draw_smooth (GRand *rand, uint64_t base, uint32_t x, uint32_t y)
+{
+  const uint32_t grain = (uint32_t) (base >> 32) % 40;
+  return one_in (rand, 4000) ? draw_bits (rand) : base - x / 8 - y / 4 - draw (rand, 0, grain);
+}
+
 static void
-fill_component (Picture *picture, GRand *rand, uint32_t index)
+fill_component (Picture *picture, GRand *rand, uint32_t index, bool smooth)
 {
   const CuhistComponent *c = &picture->format.components[index];
   const CuhistPlane *plane = &picture->frame.planes[c->plane];
-  const Content content = g_rand_boolean (rand) ? NOISE : draw (rand, 0, N_CONTENTS - 1);
+  const Content content = smooth ? SMOOTH
+      : g_rand_boolean (rand)    ? NOISE
+                                 : draw (rand, NOISE, RAMP);
   uint64_t fixed[2];
   fixed[0] = draw_bits (rand);
   fixed[1] = one_in (rand, 3) ? UINT64_MAX : draw_bits (rand);
@@ -232,6 +242,7 @@ fill_component (Picture *picture, GRand *rand, uint32_t index)
   for (uint32_t y = 0, i = 0; y < samples->rows; y++) {
     for (uint32_t x = 0; x < samples->columns; x++, i++) {
       uint64_t bits = content == NOISE ? draw_bits (rand)
+          : content == SMOOTH          ? draw_smooth (rand, fixed[1], x, y)
           : content == RAMP            ? i
                                        : fixed[content == TWO_VALUES && g_rand_boolean (rand)];
       samples->values[i] = make_sample (c, &bits);
@@ -249,8 +260,8 @@ samples_within (uint32_t size, uint32_t log2_spacing, uint32_t phase)
   return n;
 }
 
-Picture *
-picture_new (GRand *rand, const CuhistFormat *format, uint32_t width, uint32_t height)
+static Picture *
+new_picture (GRand *rand, const CuhistFormat *format, uint32_t width, uint32_t height, bool smooth)
 {
   Picture *picture = g_new0 (Picture, 1);
   picture->format = *format;
@@ -263,8 +274,20 @@ picture_new (GRand *rand, const CuhistFormat *format, uint32_t width, uint32_t h
   for (uint32_t i = 0; i < CUHIST_MAX_PLANES; i++)
     allocate_plane (picture, rand, i);
   for (uint32_t i = 0; i < format->n_components; i++)
-    fill_component (picture, rand, i);
+    fill_component (picture, rand, i, smooth);
   return picture;
+}
+
+Picture *
+picture_new (GRand *rand, const CuhistFormat *format, uint32_t width, uint32_t height)
+{
+  return new_picture (rand, format, width, height, false);
+}
+
+Picture *
+picture_new_smooth (GRand *rand, const CuhistFormat *format, uint32_t width, uint32_t height)
+{
+  return new_picture (rand, format, width, height, true);
 }
 
 void

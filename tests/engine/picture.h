@@ -27,6 +27,9 @@ typedef struct {
 /* With every field filled in. With @color, one that colour can be derived from. */
 CuhistFormat draw_format (GRand *rand, bool color);
 Picture *picture_new (GRand *rand, const CuhistFormat *format, uint32_t width, uint32_t height);
+/* Neighbouring samples have similar values, as in footage. */
+Picture *picture_new_smooth (
+    GRand *rand, const CuhistFormat *format, uint32_t width, uint32_t height);
 /* Points the frame at a copy on the device, with the same alignment. */
 void picture_move_to_device (Picture *picture);
 void picture_free (Picture *picture);

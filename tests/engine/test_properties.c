@@ -11,6 +11,7 @@
 #define MOST_CHANNELS 5
 #define MOST_EDGES 40
 #define MOST_REGIONS 40
+#define USUAL_WIDTH 260
 
 typedef struct {
   Picture *picture;
@@ -67,16 +68,39 @@ draw_region (GRand *rand, uint32_t width, uint32_t height)
   return region;
 }
 
-static void
-draw_job (GRand *rand, Trial *trial)
+typedef Picture *(*DrawPicture) (GRand *rand);
+
+static Picture *
+draw_any_picture (GRand *rand)
 {
   const CuhistFormat format = draw_format (rand, false);
   const bool large = one_in (rand, 12);
-  uint32_t width = draw (rand, 0, large ? 2500 : 260), height = draw (rand, 0, large ? 200 : 40);
+  uint32_t width = draw (rand, 0, large ? 2500 : USUAL_WIDTH),
+           height = draw (rand, 0, large ? 200 : 40);
   if (one_in (rand, 3))
     width = width / 48 * 48;
-  trial->picture = picture_new (rand, &format, width, height);
+  return picture_new (rand, &format, width, height);
+}
 
+/* The CPU has a path of its own for these. */
+static Picture *
+draw_smooth_bytes (GRand *rand)
+{
+  CuhistFormat format;
+  do
+    format = draw_format (rand, false);
+  while (format.components[0].depth != 8);
+  const uint32_t width = draw (rand, 30, 400);
+  return picture_new_smooth (rand, &format, width, draw (rand, 7, 70));
+}
+
+static void
+draw_job (GRand *rand, Trial *trial)
+{
+  const CuhistFormat format = trial->picture->format;
+  const uint32_t width = (uint32_t) trial->picture->frame.width,
+                 height = trial->picture->frame.height;
+  const bool large = width > USUAL_WIDTH;
   const bool in_order = g_rand_boolean (rand);
   trial->n_channels = in_order ? format.n_components : draw (rand, 1, MOST_CHANNELS);
   for (uint32_t i = 0; i < trial->n_channels; i++) {
@@ -102,10 +126,10 @@ draw_job (GRand *rand, Trial *trial)
 }
 
 static void
-trial_start (Trial *trial, uint32_t seed, const Target *target)
+trial_start (Trial *trial, uint32_t seed, DrawPicture draw_picture, const Target *target)
 {
   GRand *rand = g_rand_new_with_seed (seed);
-  *trial = (Trial){ 0 };
+  *trial = (Trial){ draw_picture (rand) };
   draw_job (rand, trial);
   if (target->backend == CUHIST_BACKEND_CUDA && !one_in (rand, 4))
     picture_move_to_device (trial->picture);
@@ -143,7 +167,17 @@ test_counts_on_host (CuhistEngine *engine, const Target *target)
 {
   for (uint32_t seed = 0; seed < test_rounds (600); seed++) {
     Trial trial;
-    trial_start (&trial, seed, target);
+    trial_start (&trial, seed, draw_any_picture, target);
+    trial_finish (&trial, seed, run_for_counts (engine, target, trial.job));
+  }
+}
+
+static void
+test_smooth_bytes (CuhistEngine *engine, const Target *target)
+{
+  for (uint32_t seed = 0; seed < test_rounds (400); seed++) {
+    Trial trial;
+    trial_start (&trial, seed, draw_smooth_bytes, target);
     trial_finish (&trial, seed, run_for_counts (engine, target, trial.job));
   }
 }
@@ -155,7 +189,7 @@ test_counts_on_device (CuhistEngine *engine, const Target *target)
   void *stream = device_stream_new ();
   for (uint32_t seed = 1000; seed < 1000 + test_rounds (200); seed++) {
     Trial trial;
-    trial_start (&trial, seed, target);
+    trial_start (&trial, seed, draw_any_picture, target);
     CuhistDeviceCounts output = { .bits = seed & 1 ? 64 : 32, .accumulate = seed & 2 };
     const size_t size = trial.n_counts * output.bits / 8;
     output.counts = device_new (size, 1);
@@ -196,6 +230,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   add_for_each_target ("counts-on-host", test_counts_on_host);
+  add_for_each_target ("smooth-bytes", test_smooth_bytes);
   add_for_cuda_targets ("counts-on-device", test_counts_on_device);
   return g_test_run ();
 }
