@@ -95,10 +95,18 @@ def time_python_peers() -> dict[str, float]:
     return peers
 
 
+def has_gpu() -> bool:
+    program = FOLDER / "bench_gpu"
+    status = subprocess.call([program]) if program.exists() else NO_GPU
+    if status not in (0, NO_GPU):
+        sys.exit(f"{program} cannot run.")
+    return status == 0
+
+
 def measure(only: str) -> tables.Results:
     results = run("bench_element", ["cpu", "threads"])
     results[tables.CPU_FOOTAGE] |= time_python_peers()
-    if not (FOLDER / "bench_gpu").exists() or subprocess.call([FOLDER / "bench_gpu"]) == NO_GPU:
+    if not has_gpu():
         print("The GPU benchmarks are skipped.", file=sys.stderr)
         return results
     results |= run("bench_element", ["device", "host", "scopes", "streams"])

@@ -163,23 +163,25 @@ trial_finish (Trial *trial, uint32_t seed, uint64_t *actual)
 }
 
 static void
-test_counts_on_host (CuhistEngine *engine, const Target *target)
+check_on_host (CuhistEngine *engine, const Target *target, DrawPicture draw_picture)
 {
   for (uint32_t seed = 0; seed < test_rounds (600); seed++) {
     Trial trial;
-    trial_start (&trial, seed, draw_any_picture, target);
+    trial_start (&trial, seed, draw_picture, target);
     trial_finish (&trial, seed, run_for_counts (engine, target, trial.job));
   }
 }
 
 static void
+test_counts_on_host (CuhistEngine *engine, const Target *target)
+{
+  check_on_host (engine, target, draw_any_picture);
+}
+
+static void
 test_smooth_bytes (CuhistEngine *engine, const Target *target)
 {
-  for (uint32_t seed = 0; seed < test_rounds (400); seed++) {
-    Trial trial;
-    trial_start (&trial, seed, draw_smooth_bytes, target);
-    trial_finish (&trial, seed, run_for_counts (engine, target, trial.job));
-  }
+  check_on_host (engine, target, draw_smooth_bytes);
 }
 
 /* The seed's bits choose the width, accumulation, and whose scratch is used. */
