@@ -42,7 +42,6 @@ describe_stripe (Stripe *stripe, const Share *share, uint32_t blocks, const Work
     .depth = layout->depth,
     .shift = layout->shift[0],
     .byte_order = layout->big_endian ? SWAPPED_HALVES : NATIVE_HALVES,
-
   };
   const uint32_t table_bytes = (uint32_t) sizeof (uint32_t) * pass->widest << share->log2_copies;
   for (int place = 0; place < MAX_PERIOD; place++)

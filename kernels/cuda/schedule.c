@@ -61,8 +61,7 @@ find_vectors (Share *share, const Work *work, const Pass *pass, const CuhistPlan
     end = MAX (end, span->end[place]);
   }
 
-  /* The span is whole if its aligned vectors hold no field of a counted table that is outside it.
-   */
+  /* The span is whole if its aligned vectors hold no counted field that is outside it. */
   const int32_t first = begin - begin % vector_fields,
                 last = (int32_t) round_up ((uint64_t) end, (uint64_t) vector_fields);
   const uint64_t first_row = (uintptr_t) planes[c->plane].data + share->first_row_offset;
@@ -172,8 +171,7 @@ cut_into_chunks (Draft *drafts, uint32_t n, uint32_t capacity, uint64_t least_co
     blocks += (uint64_t) d->chunks * d->share.windows;
   }
 
-  /* Even shares run in one wave, so the heaviest take the multiprocessors that rounding left idle.
-   */
+  /* Even shares run in one wave, so the heaviest take any multiprocessors left idle. */
   while (n <= MAX_SHARES && n > 0) {
     Draft *heaviest = drafts;
     for (Draft *d = drafts; d < drafts + n; d++)

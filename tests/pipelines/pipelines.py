@@ -29,14 +29,15 @@ PATIENCE_SECONDS = 300 if os.environ.get("LAUNCHER") else 90
 
 def output_at_exit(process):
     """gst-launch waits for ever if an error comes before its main loop starts; Ctrl-C ends that."""
-    interrupted = False
-    for _ in range(PATIENCE_SECONDS // 3):
+    seconds_since_error = 0
+    for _ in range(PATIENCE_SECONDS):
         try:
-            return process.communicate(timeout=3)
+            return process.communicate(timeout=1)
         except subprocess.TimeoutExpired as so_far:
-            if not interrupted and b"doesn't want to preroll" in (so_far.stderr or b""):
+            seconds_since_error += b"doesn't want to preroll" in (so_far.stderr or b"")
+            # Any sooner, and it might only be on its way out.
+            if seconds_since_error == 4:
                 process.send_signal(signal.SIGINT)
-                interrupted = True
     process.kill()
     return process.communicate()
 
