@@ -105,18 +105,17 @@ blend_sample (const Painter *painter, uint32_t component, uint32_t x, uint32_t y
   const Reader *reader = &painter->sampler.current[component];
   const CuhistComponent *c = &reader->layout;
   const float *weights = painter->encoding[component];
-  const uint32_t top = (1u << c->depth) - 1, k = c->group_samples > 1 ? x % c->group_samples : 0;
-  const uint32_t group = c->group_samples > 1 ? x / c->group_samples : x;
-  uint8_t *at = (uint8_t *) reader->first_row + y * reader->row_bytes +
-      (group * c->group_bytes + c->offset[k]);
+  const uint32_t top = (1u << c->depth) - 1;
+  uint32_t shift;
+  uint8_t *at = (uint8_t *) locate_sample (reader, x, y, &shift);
   uint32_t word = (uint32_t) load_word (at, c->word_bytes, c->big_endian);
 
   const float paint =
       (weights[0] * color.r + weights[1] * color.g + weights[2] * color.b) * painter->brightness +
       weights[3] * color.a;
-  const float blended = (float) (word >> c->shift[k] & top) * (1 - color.a) + paint + 0.5f;
+  const float blended = (float) (word >> shift & top) * (1 - color.a) + paint + 0.5f;
   const uint32_t code = blended < 0 ? 0 : blended > (float) top ? top : (uint32_t) blended;
-  word = (word & ~(top << c->shift[k])) | code << c->shift[k];
+  word = (word & ~(top << shift)) | code << shift;
   for (uint32_t i = 0; i < c->word_bytes; i++)
     at[c->big_endian ? c->word_bytes - 1 - i : i] = (uint8_t) (word >> 8 * i);
 }

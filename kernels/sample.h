@@ -94,6 +94,20 @@ load_word (const uint8_t *at, uint32_t bytes, bool big_endian)
   return word;
 }
 
+/* Returns the word that holds sample (@x, @y), which starts at bit @shift of it. */
+PORTABLE const uint8_t *
+locate_sample (const Reader *reader, uint32_t x, uint32_t y, uint32_t *shift)
+{
+  const CuhistComponent *c = &reader->layout;
+  uint32_t group = x, k = 0;
+  if (c->group_samples > 1) {
+    group = x / c->group_samples;
+    k = x % c->group_samples;
+  }
+  *shift = c->shift[k];
+  return reader->first_row + y * reader->row_bytes + (group * c->group_bytes + c->offset[k]);
+}
+
 PORTABLE uint64_t
 read_bits (const Reader *reader, Access access, uint32_t x, uint32_t y)
 {
@@ -106,14 +120,9 @@ read_bits (const Reader *reader, Access access, uint32_t x, uint32_t y)
     return word >> c->shift[0] & ((1u << c->depth) - 1);
   }
 
-  uint32_t group = x, k = 0;
-  if (c->group_samples > 1) {
-    group = x / c->group_samples;
-    k = x % c->group_samples;
-  }
-  uint64_t word =
-      load_word (row + (group * c->group_bytes + c->offset[k]), c->word_bytes, c->big_endian);
-  return word >> c->shift[k] & UINT64_MAX >> (64 - c->depth);
+  uint32_t shift;
+  const uint8_t *at = locate_sample (reader, x, y, &shift);
+  return load_word (at, c->word_bytes, c->big_endian) >> shift & UINT64_MAX >> (64 - c->depth);
 }
 
 /* Signed samples count from their lowest value. */
