@@ -99,6 +99,26 @@ test_watched_region_goes_and_returns (void)
 }
 
 static void
+test_watched_colour_goes_and_returns (void)
+{
+  /* With every byte at 200, YUV is far from grey. */
+  g_autoptr (Rig) rig =
+      rig_new ("cudahistogram post-messages=false ! histogramalarm alarms=<[color-cast,hold=0]>",
+          "Y444 8x8");
+  rig_push (rig, rig_frame (rig, 200));
+  expect_alarm (rig, "color-cast", "start", 0);
+
+  rig_set_caps (rig, "GRAY8 8x8");
+  rig_push (rig, rig_frame (rig, 200));
+  assert_posted (rig->bus, GST_MESSAGE_WARNING, "GRAY8 video has no colour");
+  expect_alarm (rig, "color-cast", "end", 1);
+
+  rig_set_caps (rig, "Y444 8x8");
+  rig_push (rig, rig_frame (rig, 200));
+  expect_alarm (rig, "color-cast", "start", 2);
+}
+
+static void
 test_bad_scope_change_with_new_caps (void)
 {
   g_autoptr (Rig) rig = rig_new ("histogramscope mode=waveform display=scope", "GRAY8 64x64");
@@ -169,6 +189,7 @@ main (int argc, char **argv)
   add_for_each_backend ("open-alarms-end", test_open_alarms_end);
   add_for_each_backend ("rules-change-while-playing", test_rules_change_while_playing);
   g_test_add_func ("/watched-region-goes-and-returns", test_watched_region_goes_and_returns);
+  g_test_add_func ("/watched-colour-goes-and-returns", test_watched_colour_goes_and_returns);
   g_test_add_func ("/bad-scope-change-with-new-caps", test_bad_scope_change_with_new_caps);
   g_test_add_func ("/labels-stay-text", test_labels_stay_text);
   g_test_add_func ("/sums-are-written-without-an-eos", test_sums_are_written_without_an_eos);
