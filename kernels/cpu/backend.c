@@ -15,7 +15,7 @@
 #define MAX_THREADS 1024
 /* Small enough to even out the workers, large enough that taking one costs nothing. */
 #define BAND_SAMPLES 65536
-/* Merging this often keeps 32-bit counters from wrapping. */
+/* Merging this often keeps the 32-bit sum of a table's lanes from wrapping. */
 #define MAX_UNMERGED_BANDS 8192
 
 typedef struct {
@@ -29,8 +29,32 @@ typedef struct {
   pthread_mutex_t merging;
   const Work *work;
   Sampler sampler;
+  uint64_t n_bands;
   atomic_uint_fast64_t next_band;
 } CpuEngine;
+
+/* Bands that a worker has claimed and not yet counted. */
+typedef struct {
+  uint64_t next, end;
+} Claim;
+
+/* Adds each table's lanes onto its first, which it puts in @sums. */
+static void
+fold_lanes (const Lanes *lanes, const Pass *pass, uint32_t *sums[MAX_TABLES])
+{
+  for (uint32_t lane = 0; lane < lanes->n_lanes; lane++) {
+    const uint8_t table = lanes->table_of[lane];
+    if (table == NO_TABLE)
+      continue;
+    uint32_t *counters = lanes->counters + (size_t) lane * lanes->lane_size, *sum = sums[table];
+    if (!sum) {
+      sums[table] = counters;
+      continue;
+    }
+    for (size_t i = 0, size = pass->tables[table].size; i < size; i++)
+      sum[i] += counters[i];
+  }
+}
 
 static void
 merge (CpuEngine *self, const Span *span, const Lanes *lanes)
@@ -38,18 +62,45 @@ merge (CpuEngine *self, const Span *span, const Lanes *lanes)
   const Pass *pass = &self->work->passes->passes[span->pass];
   uint64_t *region =
       (uint64_t *) self->tallies.data + (size_t) span->region * self->work->plan->n_tallies;
+  uint32_t *sums[MAX_TABLES] = { NULL };
+  /* Workers finish together, so the lock is held as briefly as can be. */
+  fold_lanes (lanes, pass, sums);
   pthread_mutex_lock (&self->merging);
-  for (uint32_t lane = 0; lane < lanes->n_lanes; lane++) {
-    if (lanes->table_of[lane] == NO_TABLE)
+  for (uint32_t table = 0; table < MAX_TABLES; table++) {
+    if (!sums[table])
       continue;
-    const Table *table = &pass->tables[lanes->table_of[lane]];
-    const uint32_t *counters = lanes->counters + (size_t) lane * lanes->lane_size;
-    uint64_t *tallies = region + table->tally_offset;
-    for (size_t i = 0, size = table->size; i < size; i++)
-      tallies[i] += counters[i];
+    uint64_t *tallies = region + pass->tables[table].tally_offset;
+    for (size_t i = 0, size = pass->tables[table].size; i < size; i++)
+      tallies[i] += sums[table][i];
   }
   pthread_mutex_unlock (&self->merging);
   memset (lanes->counters, 0, sizeof (uint32_t) * lanes->n_lanes * lanes->lane_size);
+}
+
+static uint32_t
+rows_per_band (const Span *span)
+{
+  return (uint32_t) round_up (divide_up (BAND_SAMPLES, span->columns), TILE_ROWS);
+}
+
+static uint64_t
+bands_of (const Span *span)
+{
+  return divide_up (span->rows, rows_per_band (span));
+}
+
+/* Claims start long, so that a worker prefetches its own rows, and shrink to even out the end. */
+static uint64_t
+take_band (CpuEngine *self, Claim *claim)
+{
+  if (claim->next == claim->end) {
+    const uint64_t claimed = atomic_load (&self->next_band);
+    const uint64_t unclaimed = self->n_bands - MIN (claimed, self->n_bands);
+    const uint64_t length = unclaimed / self->n_workers / 2 + 1;
+    claim->next = atomic_fetch_add (&self->next_band, length);
+    claim->end = claim->next + length;
+  }
+  return claim->next++;
 }
 
 static void
@@ -58,13 +109,13 @@ count_bands (void *data, uint32_t worker)
   CpuEngine *self = data;
   const Work *work = self->work;
   Lanes lanes = { .counters = (uint32_t *) self->counters.data + worker * self->worker_counters };
-  uint64_t band = atomic_fetch_add (&self->next_band, 1), first_band = 0;
+  Claim claim = { 0, 0 };
+  uint64_t band = take_band (self, &claim), first_band = 0;
 
   for (const Span *span = work->spans; span < work->spans + work->n_spans; span++) {
     const Pass *pass = &work->passes->passes[span->pass];
-    const uint32_t band_rows =
-        (uint32_t) round_up (divide_up (BAND_SAMPLES, span->columns), TILE_ROWS);
-    const uint64_t end_band = first_band + divide_up (span->rows, band_rows);
+    const uint32_t band_rows = rows_per_band (span);
+    const uint64_t end_band = first_band + bands_of (span);
     cuhist_lanes_shape (&lanes, pass);
 
     for (uint32_t taken = 1; band < end_band; taken++) {
@@ -76,7 +127,7 @@ count_bands (void *data, uint32_t worker)
         cuhist_count_packed (&self->sampler, pass, &part, work->step_y, &lanes);
       else
         cuhist_count_general (&self->sampler, pass, &part, work->step_x, work->step_y, &lanes);
-      band = atomic_fetch_add (&self->next_band, 1);
+      band = take_band (self, &claim);
       if (band >= end_band || taken % MAX_UNMERGED_BANDS == 0)
         merge (self, span, &lanes);
     }
@@ -125,6 +176,9 @@ cpu_submit (CuhistEngine *engine, const CuhistJob *job, const Work *work,
   memset (self->tallies.data, 0, tally_bytes);
   cuhist_work_sampler (work, work->frame.planes, &engine->history, &self->sampler);
   self->work = work;
+  self->n_bands = 0;
+  for (uint32_t i = 0; i < work->n_spans; i++)
+    self->n_bands += bands_of (&work->spans[i]);
   atomic_store (&self->next_band, 0);
   cuhist_pool_run (self->pool, count_bands, self);
   self->work = NULL;
