@@ -2,7 +2,7 @@ client_sources = files('channel.c', 'region.c', 'report.c')
 client_library = shared_library('gsthistogram-1.0', client_sources,
   dependencies: gst_dep,
   gnu_symbol_visibility: 'hidden',
-  version: '0.1.0',
+  version: meson.project_version(),
   install: true,
 )
 

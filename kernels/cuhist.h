@@ -2,13 +2,16 @@
 
 /* cuhist: exact histograms of video frames and arrays, on a CUDA GPU or on the CPU.
  *
- * A plan says what to count. An engine counts a frame into *tallies*: one counter for each code
- * of each channel of each region. Bins and statistics are then read from the tallies, so they are
- * the same on every back end. Samples too wide to tally by code are tallied by bin.
+ * A *plan* says what to count and what to ask about it. A *request* names frames and their regions.
+ * An *engine* counts each region into *tallies*, one for each code of each channel, and reduces
+ * them where it counted them. Each frame gives one *result*, which holds only the answers. Integers
+ * decide every answer, so results are identical on every back end.
  *
- * Zero-initialise every structure: zero is each field's default, and later releases may give the
- * reserved fields a meaning. Plans may be shared between threads; an engine belongs to one thread
- * at a time. A call that fails returns false or NULL and fills @error, which may be NULL. */
+ * Zero-initialise every structure: zero is each field's default, and reserved fields must be zero.
+ * A structure that starts with @size needs that set to its sizeof, so that later releases can add
+ * fields. Plans and results may be shared between threads; an engine, with its histories and sums,
+ * belongs to one thread at a time. A call that fails returns false or NULL and fills @error, which
+ * may be NULL. */
 
 #pragma once
 
@@ -22,6 +25,12 @@ extern "C" {
 
 #define CUHIST_API __attribute__ ((visibility ("default")))
 
+#define CUHIST_MAKE_VERSION(major, minor, patch) (10000u * (major) + 100u * (minor) + (patch))
+#define CUHIST_VERSION CUHIST_MAKE_VERSION (0, 2, 0)
+
+/* The CUHIST_VERSION of the library that is running. */
+CUHIST_API uint32_t cuhist_version (void);
+
 #define CUHIST_MAX_PLANES 4
 #define CUHIST_MAX_COMPONENTS 4
 #define CUHIST_MAX_GROUP_SAMPLES 6
@@ -30,8 +39,15 @@ extern "C" {
 #define CUHIST_MAX_REGIONS 4096
 /* Of a frame's width and height. An array, which is a frame of one row, may be longer. */
 #define CUHIST_MAX_SIZE 16384
-/* Of regions x channels x max (bins, codes). */
+/* Of a frame's regions x channels x bins; with tallies, of regions x channels x max (bins, codes).
+ * A whole request may have four times as many answers. */
 #define CUHIST_MAX_COUNTERS (1 << 26)
+#define CUHIST_MAX_QUESTIONS 4096
+/* Of the CUHIST_QUESTION_MEAN questions about one channel. */
+#define CUHIST_MAX_MEANS 8
+#define CUHIST_MAX_INPUTS 1024
+#define CUHIST_MAX_IN_FLIGHT 8
+#define CUHIST_MAX_THREADS 1024
 
 typedef enum {
   CUHIST_OK,
@@ -103,9 +119,12 @@ typedef enum {
   CUHIST_SOURCE_SATURATION, /* floor (hypot (U - mid, V - mid)) */
   CUHIST_SOURCE_HUE,        /* floor (180 + degrees (atan2 (U - mid, V - mid))) mod 360 */
   CUHIST_SOURCE_UV,         /* 256 * V + U, each scaled to 8 bits: a joint histogram */
-  /* Absolute change since the engine's last frame: of luma for RGB, else of @component. */
+  /* Absolute change since the last frame: of luma for RGB, else of @component. */
   CUHIST_SOURCE_DIFFERENCE,
 } CuhistSource;
+
+/* Such as "hue". NULL for CUHIST_SOURCE_STORED, and past the last source. */
+CUHIST_API const char *cuhist_source_name (CuhistSource source);
 
 typedef struct {
   const char *name; /* for error messages; may be NULL */
@@ -148,10 +167,28 @@ CUHIST_API const CuhistChannelInfo *cuhist_plan_channel (const CuhistPlan *plan,
 /* For each region. */
 CUHIST_API size_t cuhist_plan_n_tallies (const CuhistPlan *plan);
 CUHIST_API size_t cuhist_plan_n_counts (const CuhistPlan *plan);
-/* The most regions that one job may have. */
-CUHIST_API uint32_t cuhist_plan_max_regions (const CuhistPlan *plan);
 
-/* Reading one region's @tallies */
+typedef enum {
+  CUHIST_QUESTION_PERCENTILE, /* as cuhist_percentile () defines it */
+  CUHIST_QUESTION_SHARE,      /* of the samples with lowest <= value <= highest */
+  CUHIST_QUESTION_MEAN,       /* of the samples' weights, to 2^-61 of the largest weight */
+} CuhistQuestionKind;
+
+/* A number to work out for each region, from a channel that has codes. */
+typedef struct {
+  uint32_t size;
+  CuhistQuestionKind kind;
+  uint32_t channel;
+  double percent;
+  double lowest, highest; /* may be infinite */
+  const double *weights;  /* a finite one for each code, from the first; copied */
+} CuhistQuestion;
+
+/* A new plan with @plan's format and channels, which asks @questions. */
+CUHIST_API CuhistPlan *cuhist_plan_with_questions (const CuhistPlan *plan,
+    const CuhistQuestion *questions, uint32_t n_questions, CuhistError *error);
+
+/* Reading one region's @tallies, as cuhist_wait () stores them */
 
 /* All but @samples are NaN where there are no samples, or the channel has no codes. */
 typedef struct {
@@ -172,7 +209,7 @@ CUHIST_API CuhistStatistics cuhist_statistics (
 CUHIST_API double cuhist_percentile (
     const CuhistPlan *plan, uint32_t channel, const uint64_t *tallies, double percent);
 
-/* Jobs */
+/* Frames */
 
 typedef struct {
   const void *data; /* any alignment */
@@ -208,33 +245,6 @@ typedef enum {
   CUHIST_ALGORITHM_SORT,
 } CuhistAlgorithm;
 
-typedef struct {
-  CuhistPlan *plan;
-  CuhistFrame frame;
-  const CuhistRect *regions; /* NULL: one region, the whole frame */
-  uint32_t n_regions;
-  uint32_t step_x, step_y; /* count every Nth sample from a region's first; 0: all */
-  CuhistField field;
-  /* Only the CUDA back end reads the rest. */
-  CuhistAlgorithm algorithm;
-  void *stream; /* a CUstream or cudaStream_t; NULL: the default stream */
-  /* Device memory, aligned to 256 bytes, to work in instead of the engine's own. */
-  void *scratch;
-  size_t scratch_size;
-  uint64_t reserved[4];
-} CuhistJob;
-
-/* Counts left in device memory: cuhist_plan_n_counts () for each region. */
-typedef struct {
-  void *counts;
-  uint32_t bits;   /* 32 or 64 */
-  bool accumulate; /* add onto what is there, instead of clearing it first */
-  /* Optional counts of the same size, which the same launch sets to zero. A caller who
-   * accumulates into two buffers in turn needs no launch for clearing. */
-  void *clear;
-  uint64_t reserved[2];
-} CuhistDeviceCounts;
-
 /* Engines */
 
 typedef enum {
@@ -262,12 +272,162 @@ CUHIST_API bool cuhist_cuda_probe (uint32_t device, CuhistError *error);
 
 CUHIST_API CuhistEngine *cuhist_engine_new (const CuhistEngineParams *params, CuhistError *error);
 CUHIST_API void cuhist_engine_free (CuhistEngine *engine);
+
+/* Results */
+
+typedef struct CuhistResult CuhistResult;
+
+/* What a result holds. No bits stands for the first two. */
+enum {
+  CUHIST_ANSWER_STATISTICS = 1, /* and the answers to the plan's questions */
+  CUHIST_ANSWER_COUNTS = 2,
+  CUHIST_ANSWER_TALLIES = 4,
+};
+
+/* As in CuhistStatistics. */
+typedef enum {
+  CUHIST_STATISTIC_MIN,
+  CUHIST_STATISTIC_MAX,
+  CUHIST_STATISTIC_MEAN,
+  CUHIST_STATISTIC_STDDEV,
+  CUHIST_STATISTIC_ENTROPY,
+} CuhistStatistic;
+
+/* It does not depend on its engine. A region, channel or question that it lacks has no samples. */
+CUHIST_API void cuhist_result_free (CuhistResult *result);
+CUHIST_API uint32_t cuhist_result_n_regions (const CuhistResult *result);
+CUHIST_API uint64_t cuhist_result_samples (
+    const CuhistResult *result, uint32_t region, uint32_t channel);
+/* These two are NaN where there are no samples or codes, or statistics were not asked for. */
+CUHIST_API double cuhist_result_statistic (
+    const CuhistResult *result, uint32_t region, uint32_t channel, CuhistStatistic statistic);
+CUHIST_API double cuhist_result_answer (
+    const CuhistResult *result, uint32_t region, uint32_t question);
+/* Writes @n of the channel's bins + CUHIST_N_OUTLIERS counts, from number @first. False, with
+ * nothing written, if there are not so many or they were not asked for. */
+CUHIST_API bool cuhist_result_counts (const CuhistResult *result, uint32_t region, uint32_t channel,
+    uint32_t first, uint32_t n, uint64_t *counts);
+/* Writes a tally for each of the channel's codes, or its counts if it has no codes. False, with
+ * nothing written, unless they were asked for or are the same as counts that were. With NULL
+ * @tallies it only says which. */
+CUHIST_API bool cuhist_result_tallies (
+    const CuhistResult *result, uint32_t region, uint32_t channel, uint64_t *tallies);
+
+/* State between frames. Each belongs to one engine, and must be freed before it. Requests in
+ * flight that share one must share a stream, and it must outlive them. */
+
+/* One stream's last frame, which differences need. A new format or size starts it afresh. */
+typedef struct CuhistHistory CuhistHistory;
+
+CUHIST_API CuhistHistory *cuhist_history_new (CuhistEngine *engine, CuhistError *error);
+/* Forgets the last frame, so that the next one has no differences. */
+CUHIST_API void cuhist_history_reset (CuhistHistory *history);
+CUHIST_API void cuhist_history_free (CuhistHistory *history);
+
+/* Tallies summed over frames, in 64 bits: those of the first @n_channels channels in the first
+ * @n_regions regions. Any plan whose first channels have as many codes may add to it or read it. */
+typedef struct CuhistSum CuhistSum;
+
+/* It is kept where @engine counts, for inputs to add to. With no @engine it is kept on the host,
+ * for cuhist_sum_add (). */
+CUHIST_API CuhistSum *cuhist_sum_new (CuhistEngine *engine, const CuhistPlan *plan,
+    uint32_t n_channels, uint32_t n_regions, CuhistError *error);
+/* @result must have the tallies. A failure adds nothing. */
+CUHIST_API bool cuhist_sum_add (CuhistSum *sum, const CuhistResult *result, CuhistError *error);
+/* Reduces the sum to @plan's @answers, and empties it. Its engine must have nothing in flight. */
+CUHIST_API CuhistResult *cuhist_sum_take (
+    CuhistSum *sum, CuhistPlan *plan, uint32_t answers, CuhistError *error);
+CUHIST_API void cuhist_sum_free (CuhistSum *sum);
+
+/* Requests */
+
+/* Sets of channels have bit i for the plan's channel i. */
+typedef struct {
+  uint32_t size;
+  CuhistRect rect;
+  uint32_t skipped_channels; /* these have no samples here */
+  uint32_t tallied_channels; /* the result has their tallies here, whatever the request's answers */
+} CuhistRegion;
+
+/* One frame of a request. */
+typedef struct {
+  uint32_t size;
+  CuhistFrame frame;
+  const CuhistRegion *regions; /* NULL: one region, the whole frame */
+  uint32_t n_regions;
+  CuhistField field;
+  CuhistHistory *history; /* NULL: differences have no samples */
+  CuhistSum *sum;         /* optional. If the GPU fails, it may or may not have been added to */
+} CuhistInput;
+
+typedef struct {
+  uint32_t size;
+  CuhistPlan *plan;
+  /* They may differ in size and memory. An array of over 2^30 items must be alone, with no sum. */
+  const CuhistInput *inputs;
+  uint32_t n_inputs;
+  uint32_t answers;        /* CUHIST_ANSWER_ bits */
+  uint32_t step_x, step_y; /* count every Nth sample from a region's first; 0: all */
+  /* Only the CUDA back end reads the rest. */
+  CuhistAlgorithm algorithm;
+  void *stream; /* a CUstream or cudaStream_t; NULL: the default stream */
+  /* Device memory, aligned to 256 bytes, to work in instead of the engine's own. */
+  void *scratch;
+  size_t scratch_size;
+} CuhistRequest;
+
+/* The most regions that one frame may have with these @answers. */
+CUHIST_API uint32_t cuhist_plan_max_regions_for (const CuhistPlan *plan, uint32_t answers);
+/* The scratch that @request needs. Histories and sums are kept in the engine's own memory. */
+CUHIST_API bool cuhist_request_scratch_size (
+    CuhistEngine *engine, const CuhistRequest *request, size_t *size, CuhistError *error);
+
+/* Starts a request; on CUDA, behind the work already on its stream. Up to CUHIST_MAX_IN_FLIGHT may
+ * be in flight. Its frames and scratch must stay as they are until its last result is received;
+ * the structures may go at once. */
+CUHIST_API bool cuhist_send (
+    CuhistEngine *engine, const CuhistRequest *request, CuhistError *error);
+/* Waits for the next result: one for each input, in the order sent. A failure ends that request,
+ * whose other results never come. */
+CUHIST_API CuhistResult *cuhist_receive (CuhistEngine *engine, CuhistError *error);
+
+/* Jobs: requests of one frame, whose tallies or counts go to the caller's memory. They use a
+ * history that is the engine's own. Their fields are as a request's and an input's. */
+
+typedef struct {
+  CuhistPlan *plan;
+  CuhistFrame frame;
+  const CuhistRect *regions; /* NULL: one region, the whole frame */
+  uint32_t n_regions;
+  uint32_t step_x, step_y;
+  CuhistField field;
+  CuhistAlgorithm algorithm;
+  void *stream;
+  void *scratch;
+  size_t scratch_size;
+  uint64_t reserved[4];
+} CuhistJob;
+
+/* Counts left in device memory: cuhist_plan_n_counts () for each region. */
+typedef struct {
+  void *counts;
+  uint32_t bits;   /* 32 or 64 */
+  bool accumulate; /* add onto what is there, instead of clearing it first */
+  /* Optional counts of the same size, which the same launch sets to zero. A caller who
+   * accumulates into two buffers in turn needs no launch for clearing. */
+  void *clear;
+  uint64_t reserved[2];
+} CuhistDeviceCounts;
+
+/* The most regions that one job may have. */
+CUHIST_API uint32_t cuhist_plan_max_regions (const CuhistPlan *plan);
 /* Forgets the last frame, so that the next one has no differences. A new format or size does
  * the same. */
 CUHIST_API void cuhist_engine_reset (CuhistEngine *engine);
 
-/* Starts a job; on CUDA, behind the work already on its stream. The frame must stay as it is until
- * cuhist_wait () returns. Memory is allocated only when a job needs more than any before it. */
+/* Starts a job, with nothing else in flight; on CUDA, behind the work already on its stream. The
+ * frame must stay as it is until cuhist_wait () returns. Device memory is allocated only when a job
+ * needs more than any before. */
 CUHIST_API bool cuhist_submit (CuhistEngine *engine, const CuhistJob *job, CuhistError *error);
 /* Waits for the submitted job, and stores cuhist_plan_n_tallies () for each region, or with
  * @accumulate adds them to @tallies. A failure adds nothing. */

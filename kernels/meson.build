@@ -1,26 +1,34 @@
 engine_include = include_directories('.')
 engine_deps = [math_dep, dependency('threads'), dependency('dl')]
 engine_sources = files(
-  'common.c',
-  'cpu/backend.c',
-  'cpu/general.c',
-  'cpu/packed.c',
-  'cpu/pool.c',
-  'cpu/tiles.c',
-  'edges.c',
-  'engine.c',
-  'format.c',
-  'frame.c',
-  'paint.c',
-  'passes.c',
-  'plan.c',
-  'statistics.c',
-  'work.c',
+  'apply/paint.c',
+  'base/common.c',
+  'engine/engine.c',
+  'engine/histories.c',
+  'engine/jobs.c',
+  'engine/sums.c',
+  'plan/edges.c',
+  'plan/format.c',
+  'plan/passes.c',
+  'plan/plan.c',
+  'plan/reductions.c',
+  'plan/sources.c',
+  'reduce/host.c',
+  'reduce/logarithm.c',
+  'reduce/result.c',
+  'reduce/statistics.c',
+  'reduce/tallies.c',
+  'request/frame.c',
+  'request/sampler.c',
+  'request/spans.c',
+  'request/work.c',
 )
+subdir('cpu')
 subdir('cuda')
 
 # Tests and benchmarks link this one, to reach past the public header.
 engine_static = static_library('cuhist-internal', engine_sources,
+  include_directories: engine_include,
   dependencies: engine_deps,
   gnu_symbol_visibility: 'hidden',
   pic: true,
@@ -30,7 +38,7 @@ engine_internal_dep = declare_dependency(link_with: engine_static,
 
 engine_library = shared_library('cuhist',
   link_whole: engine_static,
-  version: '0.1.0',
+  version: meson.project_version(),
   install: true,
 )
 cuhist_dep = declare_dependency(link_with: engine_library, include_directories: engine_include)

@@ -1,235 +1,143 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The CPU back end: workers take bands of rows in turn, and merge their counters when they move
- * on to another span. */
+/* The CPU back end: a plain first form, on one thread. */
 
-#include <pthread.h>
-#include <sched.h>
 #include <stdlib.h>
 
+#include "backend/backend.h"
 #include "count.h"
-#include "engine.h"
-#include "pool.h"
-#include "tiles.h"
+#include "reduce/host.h"
 
-#define MAX_THREADS 1024
-/* Small enough to even out the workers, large enough that taking one costs nothing. */
-#define BAND_SAMPLES 65536
-/* Merging this often keeps the 32-bit sum of a table's lanes from wrapping. */
-#define MAX_UNMERGED_BANDS 8192
+#define BAND_ROWS 16384
 
 typedef struct {
-  CuhistEngine base;
-  Pool *pool;
-  uint32_t n_workers;
-  HostBuffer counters; /* a share for each worker; all zero between jobs */
-  size_t worker_counters;
-  HostBuffer tallies;
-  HostBuffer kept_planes;
-  pthread_mutex_t merging;
-  const Work *work;
-  Sampler sampler;
-  uint64_t n_bands;
-  atomic_uint_fast64_t next_band;
-} CpuEngine;
-
-/* Bands that a worker has claimed and not yet counted. */
-typedef struct {
-  uint64_t next, end;
-} Claim;
-
-/* Adds each table's lanes onto its first, which it puts in @sums. */
-static void
-fold_lanes (const Lanes *lanes, const Pass *pass, uint32_t *sums[MAX_TABLES])
-{
-  for (uint32_t lane = 0; lane < lanes->n_lanes; lane++) {
-    const uint8_t table = lanes->table_of[lane];
-    if (table == NO_TABLE)
-      continue;
-    uint32_t *counters = lanes->counters + (size_t) lane * lanes->lane_size, *sum = sums[table];
-    if (!sum) {
-      sums[table] = counters;
-      continue;
-    }
-    for (size_t i = 0, size = pass->tables[table].size; i < size; i++)
-      sum[i] += counters[i];
-  }
-}
-
-static void
-merge (CpuEngine *self, const Span *span, const Lanes *lanes)
-{
-  const Pass *pass = &self->work->passes->passes[span->pass];
-  uint64_t *region =
-      (uint64_t *) self->tallies.data + (size_t) span->region * self->work->plan->n_tallies;
-  uint32_t *sums[MAX_TABLES] = { NULL };
-  /* Workers finish together, so the lock is held as briefly as can be. */
-  fold_lanes (lanes, pass, sums);
-  pthread_mutex_lock (&self->merging);
-  for (uint32_t table = 0; table < MAX_TABLES; table++) {
-    if (!sums[table])
-      continue;
-    uint64_t *tallies = region + pass->tables[table].tally_offset;
-    for (size_t i = 0, size = pass->tables[table].size; i < size; i++)
-      tallies[i] += sums[table][i];
-  }
-  pthread_mutex_unlock (&self->merging);
-  memset (lanes->counters, 0, sizeof (uint32_t) * lanes->n_lanes * lanes->lane_size);
-}
-
-static uint32_t
-rows_per_band (const Span *span)
-{
-  return (uint32_t) round_up (divide_up (BAND_SAMPLES, span->columns), TILE_ROWS);
-}
-
-static uint64_t
-bands_of (const Span *span)
-{
-  return divide_up (span->rows, rows_per_band (span));
-}
-
-/* Claims start long, so that a worker prefetches its own rows, and shrink to even out the end. */
-static uint64_t
-take_band (CpuEngine *self, Claim *claim)
-{
-  if (claim->next == claim->end) {
-    const uint64_t claimed = atomic_load (&self->next_band);
-    const uint64_t unclaimed = self->n_bands - MIN (claimed, self->n_bands);
-    const uint64_t length = unclaimed / self->n_workers / 2 + 1;
-    claim->next = atomic_fetch_add (&self->next_band, length);
-    claim->end = claim->next + length;
-  }
-  return claim->next++;
-}
-
-static void
-count_bands (void *data, uint32_t worker)
-{
-  CpuEngine *self = data;
-  const Work *work = self->work;
-  Lanes lanes = { .counters = (uint32_t *) self->counters.data + worker * self->worker_counters };
-  Claim claim = { 0, 0 };
-  uint64_t band = take_band (self, &claim), first_band = 0;
-
-  for (const Span *span = work->spans; span < work->spans + work->n_spans; span++) {
-    const Pass *pass = &work->passes->passes[span->pass];
-    const uint32_t band_rows = rows_per_band (span);
-    const uint64_t end_band = first_band + bands_of (span);
-    cuhist_lanes_shape (&lanes, pass);
-
-    for (uint32_t taken = 1; band < end_band; taken++) {
-      uint32_t skipped_rows = (uint32_t) (band - first_band) * band_rows;
-      Span part = *span;
-      part.y += skipped_rows * work->step_y;
-      part.rows = MIN (band_rows, span->rows - skipped_rows);
-      if (pass->kind == PASS_PACKED)
-        cuhist_count_packed (&self->sampler, pass, &part, work->step_y, &lanes);
-      else
-        cuhist_count_general (&self->sampler, pass, &part, work->step_x, work->step_y, &lanes);
-      band = take_band (self, &claim);
-      if (band >= end_band || taken % MAX_UNMERGED_BANDS == 0)
-        merge (self, span, &lanes);
-    }
-    first_band = end_band;
-  }
-}
+  Backend base;
+  HostBuffer counters, tallies;
+} CpuBackend;
 
 static bool
-reserve_counters (CpuEngine *self, const PassList *list, CuhistError *error)
+count_span (CpuBackend *self, const Work *work, const Sampler *sampler, const Span *span,
+    CuhistError *error)
 {
-  self->worker_counters = 0;
-  for (uint32_t i = 0; i < list->n_passes; i++) {
-    Lanes lanes;
-    cuhist_lanes_shape (&lanes, &list->passes[i]);
-    self->worker_counters = MAX (self->worker_counters, (size_t) lanes.n_lanes * lanes.lane_size);
-  }
-  return cuhist_reserve (
-      &self->counters, self->n_workers * self->worker_counters * sizeof (uint32_t), error);
-}
-
-static bool
-keep_frame (CpuEngine *self, const Work *work, CuhistError *error)
-{
-  const CuhistPlane *planes = work->frame.planes;
-  CuhistPlane *kept = self->base.history.planes;
-  uint32_t mask = work->plan->planes_to_keep;
-  if (!cuhist_reserve (&self->kept_planes, cuhist_place_planes (planes, mask, 0, kept), error))
+  const Pass *pass = &work->passes->passes[span->pass];
+  const uint32_t step_y = row_step (work, work->regions[span->region].input);
+  Lanes lanes;
+  cuhist_lanes_shape (&lanes, pass);
+  const size_t size = sizeof (uint32_t) * lanes.n_lanes * lanes.lane_size;
+  if (!cuhist_reserve (&self->counters, size, error))
     return false;
-  cuhist_place_planes (planes, mask, (uintptr_t) self->kept_planes.data, kept);
-  for (int i = 0; i < CUHIST_MAX_PLANES; i++) {
-    if (kept[i].size)
-      memcpy ((void *) kept[i].data, planes[i].data, kept[i].size);
+  for (uint32_t done = 0; done < span->rows; done += BAND_ROWS) {
+    Span part = *span;
+    part.y += done * step_y;
+    part.rows = MIN (BAND_ROWS, span->rows - done);
+    lanes.counters = memset (self->counters.data, 0, size);
+    if (pass->kind == PASS_PACKED)
+      cuhist_count_packed (sampler, pass, &part, step_y, &lanes);
+    else
+      cuhist_count_general (sampler, pass, &part, work->outline.step_x, step_y, &lanes);
+    for (size_t lane = 0; lane < lanes.n_lanes; lane++) {
+      if (lanes.table_of[lane] == NO_TABLE)
+        continue;
+      const Table *table = &pass->tables[lanes.table_of[lane]];
+      for (size_t i = 0; i < table->size; i++)
+        ((uint64_t *) self->tallies.data)[table->tally_offset + i] +=
+            lanes.counters[lane * lanes.lane_size + i];
+    }
   }
   return true;
 }
 
 static bool
-cpu_submit (CuhistEngine *engine, const CuhistJob *job, const Work *work,
-    const CuhistDeviceCounts *output, CuhistError *error)
+reduce_region (
+    CpuBackend *self, const Work *work, uint32_t index, CuhistResult *result, CuhistError *error)
 {
-  CpuEngine *self = (CpuEngine *) engine;
-  size_t tally_bytes = engine->pending_tallies * sizeof (uint64_t);
-  if (!cuhist_reserve (&self->tallies, tally_bytes, error) ||
-      !reserve_counters (self, work->passes, error))
-    return false;
-  memset (self->tallies.data, 0, tally_bytes);
-  cuhist_work_sampler (work, work->frame.planes, &engine->history, &self->sampler);
-  self->work = work;
-  self->n_bands = 0;
-  for (uint32_t i = 0; i < work->n_spans; i++)
-    self->n_bands += bands_of (&work->spans[i]);
-  atomic_store (&self->next_band, 0);
-  cuhist_pool_run (self->pool, count_bands, self);
-  self->work = NULL;
-  return keep_frame (self, work, error);
+  const CuhistPlan *plan = work->outline.plan;
+  const WorkRegion *region = &work->regions[index];
+  const WorkInput *input = &work->inputs[region->input];
+  for (uint32_t i = 0; i < plan->n_channels; i++) {
+    uint64_t *table = region->skipped_channels >> i & 1
+        ? NULL
+        : (uint64_t *) self->tallies.data + plan->reductions[i].tally_offset;
+    uint64_t *sum = sum_table (input->sum, plan, index - input->first_region, i);
+    for (uint32_t k = 0; sum && table && k < plan->reductions[i].n_tallies; k++)
+      sum[k] += table[k];
+    if (!cuhist_reduce (result, index - input->first_region, i,
+            region_answers (work->outline.answers, region->tallied_channels, i), table, error))
+      return false;
+  }
+  return true;
 }
 
 static bool
-cpu_wait (CuhistEngine *engine, uint64_t *tallies, bool accumulate, CuhistError *error)
+keep_frame (const Work *work, const WorkInput *input, CuhistError *error)
 {
-  const uint64_t *counted = ((CpuEngine *) engine)->tallies.data;
-  for (size_t i = 0, n = engine->pending_tallies; i < n; i++)
-    tallies[i] = counted[i] + (accumulate ? tallies[i] : 0);
+  const CuhistPlane *planes = input->frame.planes;
+  CuhistHistory *history = input->history;
+  const uint32_t mask = work->outline.plan->planes_to_keep;
+  HostBuffer buffer = { (void *) history->storage.address, history->storage.size };
+  const size_t size = cuhist_place_planes (planes, mask, 0, false, history->planes);
+  const bool reserved = cuhist_reserve (&buffer, MAX (size, 1), error);
+  history->storage = (Storage){ (uintptr_t) buffer.data, buffer.size };
+  cuhist_place_planes (planes, mask, history->storage.address, false, history->planes);
+  for (int i = 0; reserved && i < CUHIST_MAX_PLANES; i++) {
+    if (history->planes[i].size)
+      memcpy ((void *) history->planes[i].data, planes[i].data, planes[i].size);
+  }
+  return reserved;
+}
+
+static bool
+cpu_send (Backend *backend, const Work *work, Flight *flight, CuhistError *error)
+{
+  CpuBackend *self = (CpuBackend *) backend;
+  const size_t size = work->outline.plan->n_tallies * sizeof (uint64_t);
+  const Span *span = work->spans;
+  if (!cuhist_reserve (&self->tallies, size, error))
+    return false;
+  for (uint32_t i = 0; i < work->outline.n_inputs; i++) {
+    const WorkInput *input = &work->inputs[i];
+    const CuhistPlane *previous = !input->has_previous ? NULL
+        : input->previous_input == NO_INPUT            ? input->history->planes
+                                            : work->inputs[input->previous_input].frame.planes;
+    Sampler sampler;
+    cuhist_work_sampler (work, input, input->frame.planes, previous, &sampler);
+    if (input->sum && !cuhist_sum_open_on_host (input->sum, error))
+      return false;
+    for (uint32_t k = input->first_region; k < input->first_region + input->n_regions; k++) {
+      memset (self->tallies.data, 0, size);
+      for (; span < work->spans + work->n_spans && span->region == k; span++) {
+        if (!count_span (self, work, &sampler, span, error))
+          return false;
+      }
+      if (!reduce_region (self, work, k, flight->results[i], error))
+        return false;
+    }
+    if (input->keeps && !keep_frame (work, input, error))
+      return false;
+  }
   return true;
 }
 
 static void
-cpu_destroy (CuhistEngine *engine)
+cpu_destroy (Backend *backend)
 {
-  CpuEngine *self = (CpuEngine *) engine;
-  cuhist_pool_free (self->pool);
-  pthread_mutex_destroy (&self->merging);
+  CpuBackend *self = (CpuBackend *) backend;
   free (self->counters.data);
   free (self->tallies.data);
-  free (self->kept_planes.data);
+  free (self);
 }
 
-static uint32_t
-usable_cores (void)
+Backend *
+cuhist_cpu_backend_new (const CuhistEngineParams *params, CuhistError *error)
 {
-  cpu_set_t cores;
-  return sched_getaffinity (0, sizeof cores, &cores) == 0 ? (uint32_t) CPU_COUNT (&cores) : 1;
-}
-
-CuhistEngine *
-cuhist_cpu_engine_new (const CuhistEngineParams *params, CuhistError *error)
-{
-  static const Backend backend = { .submit = cpu_submit, .wait = cpu_wait, .destroy = cpu_destroy };
-  if (params->n_threads > MAX_THREADS) {
+  static const BackendCalls calls = { .send = cpu_send, .destroy = cpu_destroy };
+  if (params->n_threads > CUHIST_MAX_THREADS) {
     cuhist_set_error (error, CUHIST_ERROR_INVALID, "n_threads=%u: must be at most %d",
-        params->n_threads, MAX_THREADS);
+        params->n_threads, CUHIST_MAX_THREADS);
     return NULL;
   }
-  CpuEngine *self = cuhist_allocate (sizeof *self, error);
-  if (!self)
-    return NULL;
-  self->base.backend = &backend;
-  pthread_mutex_init (&self->merging, NULL);
-  self->n_workers = params->n_threads ? params->n_threads : usable_cores ();
-  self->pool = cuhist_pool_new (self->n_workers, error);
-  if (self->pool)
-    return &self->base;
-  cuhist_engine_free (&self->base);
-  return NULL;
+  CpuBackend *self = cuhist_allocate (sizeof *self, error);
+  if (self)
+    self->base.calls = &calls;
+  return (Backend *) self;
 }

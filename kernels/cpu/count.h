@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "sample.h"
+#include "plan/pass.h"
 
 #define MAX_LANES 24
 /* A general pass has a lane for each table, or this many if it has only one. */

@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 
-#include "common.h"
+#include "base/common.h"
 #include "count.h"
 
 #define CHUNK 256
@@ -113,7 +113,7 @@ count_walk (const Walk *restrict walk, uint32_t *restrict counters)
 {
   const Sampler *sampler = &walk->sampler;
   const bool yuv_bytes = sampler->access == ACCESS_BYTES && !sampler->matrix.from_rgb;
-#define COUNT(kind)                                     \
+#define WALK(kind)                                      \
   if (sampler->access == ACCESS_BYTES)                  \
     count_samples (walk, counters, kind, ACCESS_BYTES); \
   else                                                  \
@@ -126,8 +126,8 @@ count_walk (const Walk *restrict walk, uint32_t *restrict counters)
   else if (sampler->access == ACCESS_ANY)
     count_samples (walk, counters, walk->pass.kind, ACCESS_ANY);
   else
-    WITH_CONSTANT_KIND (walk->pass.kind, COUNT);
-#undef COUNT
+    WALK_WITH_CONSTANT_KIND (walk->pass.kind);
+#undef WALK
 }
 
 void

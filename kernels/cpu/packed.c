@@ -4,7 +4,7 @@
 
 #include "count.h"
 
-#include "common.h"
+#include "base/common.h"
 #include "tiles.h"
 
 /* Keeps equal codes of different lanes apart in the cache's sets. */
@@ -49,7 +49,7 @@ typedef struct {
   size_t lane_size;
   uint32_t shift, mask;
   bool big_endian;
-} FieldCounter;
+} SlotCounter;
 
 PORTABLE uint64_t
 load_little_endian (const uint8_t *at, size_t bytes)
@@ -60,31 +60,31 @@ load_little_endian (const uint8_t *at, size_t bytes)
 }
 
 PORTABLE uint32_t
-read_field (const FieldCounter *f, Packing packing, const uint8_t *row, size_t field)
+read_slot (const SlotCounter *f, Packing packing, const uint8_t *row, size_t slot)
 {
   if (packing == PACKING_8)
-    return row[field];
+    return row[slot];
   if (packing == PACKING_3X10)
-    return load_little_endian (row + field / 3 * 4, 4) >> field % 3 * 10 & 1023;
-  uint16_t word = (uint16_t) load_little_endian (row + 2 * field, 2);
+    return load_little_endian (row + slot / 3 * 4, 4) >> slot % 3 * 10 & 1023;
+  uint16_t word = (uint16_t) load_little_endian (row + 2 * slot, 2);
   return (f->big_endian ? __builtin_bswap16 (word) : word) >> f->shift & f->mask;
 }
 
 /* Of whole words. */
 PORTABLE size_t
-bytes_of_fields (Packing packing, size_t n_fields)
+bytes_of_slots (Packing packing, size_t n_slots)
 {
-  return packing == PACKING_8 ? n_fields : packing == PACKING_16 ? 2 * n_fields : n_fields / 3 * 4;
+  return packing == PACKING_8 ? n_slots : packing == PACKING_16 ? 2 * n_slots : n_slots / 3 * 4;
 }
 
-/* Counts one field into each lane, from the start of a period and of a word. */
+/* Counts one slot into each lane, from the start of a period and of a word. */
 PORTABLE void
-count_round (const FieldCounter *f, Packing packing, uint32_t n_lanes, const uint8_t *at)
+count_round (const SlotCounter *f, Packing packing, uint32_t n_lanes, const uint8_t *at)
 {
   if (packing != PACKING_8) {
 #pragma GCC unroll 12
     for (size_t lane = 0; lane < n_lanes; lane++)
-      f->counters[lane * f->lane_size + read_field (f, packing, at, lane)]++;
+      f->counters[lane * f->lane_size + read_slot (f, packing, at, lane)]++;
     return;
   }
 #pragma GCC unroll 6
@@ -100,20 +100,20 @@ count_round (const FieldCounter *f, Packing packing, uint32_t n_lanes, const uin
 
 PORTABLE void
 count_rounds (
-    const FieldCounter *f, Packing packing, uint32_t n_lanes, const uint8_t *at, size_t n_bytes)
+    const SlotCounter *f, Packing packing, uint32_t n_lanes, const uint8_t *at, size_t n_bytes)
 {
-  for (const uint8_t *stop = at + n_bytes; at < stop; at += bytes_of_fields (packing, n_lanes))
+  for (const uint8_t *stop = at + n_bytes; at < stop; at += bytes_of_slots (packing, n_lanes))
     count_round (f, packing, n_lanes, at);
 }
 
 /* Counts @n_bytes of each of @rows rows: in tiles where they are smooth, and else in rounds. */
 PORTABLE void
-count_strips (const FieldCounter *f, uint32_t n_lanes, const Pass *pass, const uint8_t *start,
+count_strips (const SlotCounter *f, uint32_t n_lanes, const Pass *pass, const uint8_t *start,
     size_t row_bytes, size_t n_bytes, uint32_t rows)
 {
   Tiling tiling = { row_bytes };
   for (uint32_t i = 0; i < pass->n_tables; i++)
-    tiling.spacing = MAX (tiling.spacing, pass->tables[i].field_spacing);
+    tiling.spacing = MAX (tiling.spacing, pass->tables[i].slot_spacing);
   for (uint32_t place = 0; place < tiling.spacing; place++) {
     if (pass->table_at[place] != NO_TABLE)
       tiling.counters[place] = f->counters + place * f->lane_size;
@@ -134,26 +134,26 @@ count_strips (const FieldCounter *f, uint32_t n_lanes, const Pass *pass, const u
 }
 
 PORTABLE void
-count_ragged (const FieldCounter *f, Packing packing, uint32_t period, uint32_t n_lanes,
+count_ragged (const SlotCounter *f, Packing packing, uint32_t period, uint32_t n_lanes,
     const Span *span, const uint8_t *row, int32_t begin, int32_t end)
 {
-  for (int32_t field = begin; field < end; field++) {
-    uint32_t place = (uint32_t) field % period;
-    if (field >= span->begin[place] && field < span->end[place])
-      f->counters[(uint32_t) field % n_lanes * f->lane_size +
-          read_field (f, packing, row, (size_t) field)]++;
+  for (int32_t slot = begin; slot < end; slot++) {
+    uint32_t place = (uint32_t) slot % period;
+    if (slot >= span->begin[place] && slot < span->end[place])
+      f->counters[(uint32_t) slot % n_lanes * f->lane_size +
+          read_slot (f, packing, row, (size_t) slot)]++;
   }
 }
 
 PORTABLE void
-count_fields (const Reader *reader, const Pass *pass, const Span *span, uint32_t step_y,
+count_slots (const Reader *reader, const Pass *pass, const Span *span, uint32_t step_y,
     const Lanes *lanes, Packing packing, uint32_t period, uint32_t n_lanes)
 {
   const CuhistComponent *c = &reader->layout;
-  const FieldCounter f = { lanes->counters, lanes->lane_size, c->shift[0], (1u << c->depth) - 1,
+  const SlotCounter f = { lanes->counters, lanes->lane_size, c->shift[0], (1u << c->depth) - 1,
     c->big_endian };
 
-  /* Between the ragged ends every field is inside the span, and is counted without a test. */
+  /* Between the ragged ends every slot is inside the span, and is counted without a test. */
   int32_t begin = INT32_MAX, end = 0, inner_begin = 0, inner_end = INT32_MAX;
   for (uint32_t place = 0; place < period; place++) {
     if (pass->table_at[place] == NO_TABLE)
@@ -171,8 +171,8 @@ count_fields (const Reader *reader, const Pass *pass, const Span *span, uint32_t
 
   const uint8_t *first_row = reader->first_row + span->y * reader->row_bytes;
   const size_t row_bytes = step_y * reader->row_bytes,
-               skipped = bytes_of_fields (packing, (size_t) inner_begin),
-               inner_bytes = bytes_of_fields (packing, (size_t) rounds * n_lanes);
+               skipped = bytes_of_slots (packing, (size_t) inner_begin),
+               inner_bytes = bytes_of_slots (packing, (size_t) rounds * n_lanes);
   uint32_t tiled_rows = 0;
   if (packing == PACKING_8 && cuhist_tiles_available ()) {
     tiled_rows = span->rows / TILE_ROWS * TILE_ROWS;
@@ -192,15 +192,37 @@ count_period (const Reader *reader, const Pass *pass, const Span *span, uint32_t
     const Lanes *lanes, uint32_t period)
 {
   if (pass->packing == PACKING_8)
-    count_fields (
+    count_slots (
         reader, pass, span, step_y, lanes, PACKING_8, period, packed_lanes (PACKING_8, period, 0));
   else if (pass->packing == PACKING_3X10)
-    count_fields (reader, pass, span, step_y, lanes, PACKING_3X10, period,
+    count_slots (reader, pass, span, step_y, lanes, PACKING_3X10, period,
         packed_lanes (PACKING_3X10, period, 0));
   else if (lanes->n_lanes == period)
-    count_fields (reader, pass, span, step_y, lanes, PACKING_16, period, period);
+    count_slots (reader, pass, span, step_y, lanes, PACKING_16, period, period);
   else
-    count_fields (reader, pass, span, step_y, lanes, PACKING_16, period, 2 * period);
+    count_slots (reader, pass, span, step_y, lanes, PACKING_16, period, 2 * period);
+}
+
+static void
+count_differences (
+    const Sampler *sampler, const Pass *pass, const Span *span, uint32_t step_y, const Lanes *lanes)
+{
+  for (uint32_t place = 0; place < pass->period; place++) {
+    if (pass->table_at[place] == NO_TABLE)
+      continue;
+    const Table *table = &pass->tables[pass->table_at[place]];
+    for (uint32_t row = 0; row < span->rows; row++) {
+      for (int32_t slot = span->begin[place]; slot < span->end[place]; slot++) {
+        uint32_t codes[MAX_TABLES];
+        if ((uint32_t) slot % pass->period != place)
+          continue;
+        difference_codes ((Position){ sampler, ACCESS_ANY, table->component, 1,
+                              (uint32_t) slot / table->slot_spacing, span->y + row * step_y },
+            codes);
+        lanes->counters[place * lanes->lane_size + codes[0]]++;
+      }
+    }
+  }
 }
 
 void
@@ -208,7 +230,9 @@ cuhist_count_packed (
     const Sampler *sampler, const Pass *pass, const Span *span, uint32_t step_y, const Lanes *lanes)
 {
   const Reader *reader = &sampler->current[pass->component];
-  if (pass->period == 3)
+  if (pass->reads_history)
+    count_differences (sampler, pass, span, step_y, lanes);
+  else if (pass->period == 3)
     count_period (reader, pass, span, step_y, lanes, 3);
   else
     count_period (reader, pass, span, step_y, lanes, 4);

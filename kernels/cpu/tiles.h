@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "sample.h"
+#include "plan/pass.h"
 
 #define TILE_ROWS 8
 #define TILE_COLUMNS 32

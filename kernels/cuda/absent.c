@@ -2,7 +2,7 @@
 
 /* Takes the CUDA back end's place in builds without the toolkit. */
 
-#include "engine.h"
+#include "backend/backend.h"
 
 bool
 cuhist_cuda_probe (uint32_t device, CuhistError *error)
@@ -11,8 +11,8 @@ cuhist_cuda_probe (uint32_t device, CuhistError *error)
       "this build has no CUDA back end: it was made without the CUDA Toolkit");
 }
 
-CuhistEngine *
-cuhist_cuda_engine_new (const CuhistEngineParams *params, CuhistError *error)
+Backend *
+cuhist_cuda_backend_new (const CuhistEngineParams *params, CuhistError *error)
 {
   cuhist_cuda_probe (0, error);
   return NULL;

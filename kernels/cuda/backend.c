@@ -7,8 +7,8 @@
 
 #include "arguments.h"
 #include "engine.h"
-#include "layers.h"
 #include "mailbox.h"
+#include "painting.h"
 #include "schedule.h"
 #include "scratch.h"
 
@@ -21,8 +21,8 @@ typedef struct {
   Scratch scratch;
   Mailbox mailbox;
   DeviceBuffer kept_planes;
-  Sink sink;
-  DeviceLayers layers;
+  Destination destination;
+  DevicePainting layers;
 } CudaEngine;
 
 static CuhistAlgorithm
@@ -41,12 +41,13 @@ locate_frame (const Work *work, CUdeviceptr upload_base, CuhistPlane *planes)
   return 0;
 }
 
-static Sink
-sink_of (const Work *work, const CuhistDeviceCounts *output)
+static Destination
+destination_of (const Work *work, const CuhistDeviceCounts *output)
 {
   if (!output)
-    return (Sink){ .region_size = work->plan->n_tallies, .wide = work->most_samples > UINT32_MAX };
-  return (Sink){
+    return (Destination){ .region_size = work->plan->n_tallies,
+      .wide = work->most_samples > UINT32_MAX };
+  return (Destination){
     .counters = output->counts,
     .clearing.words = output->clear,
     .region_size = work->plan->n_counts,
@@ -56,9 +57,9 @@ sink_of (const Work *work, const CuhistDeviceCounts *output)
 }
 
 static size_t
-sink_words (const Sink *sink, const Work *work)
+destination_words (const Destination *destination, const Work *work)
 {
-  return (size_t) work->n_regions * sink->region_size * (sink->wide ? 2 : 1);
+  return (size_t) work->n_regions * destination->region_size * (destination->wide ? 2 : 1);
 }
 
 /* Makes the schedule, and sets the scratch's sizes. */
@@ -66,22 +67,22 @@ static bool
 prepare (CudaEngine *self, const Work *work, const CuhistDeviceCounts *output, CuhistError *error)
 {
   const CuhistPlan *plan = work->plan;
-  const Sink sink = sink_of (work, output);
+  const Destination destination = destination_of (work, output);
   CuhistPlane planes[CUHIST_MAX_PLANES];
   size_t *sizes = memset (self->scratch.sizes, 0, sizeof self->scratch.sizes);
   sizes[AREA_FRAME] = locate_frame (work, 0, planes);
   if (!output)
-    sizes[AREA_TALLIES] = (MAX (sink_words (&sink, work), 1) + 1) * sizeof (uint32_t);
+    sizes[AREA_TALLIES] = (MAX (destination_words (&destination, work), 1) + 1) * sizeof (uint32_t);
   for (uint32_t i = 0; i < plan->n_channels; i++) {
     if (plan->channels[i].info.codes == 0)
       sizes[AREA_EDGES] = plan->n_edges * sizeof *plan->edges;
     if (output && !plan->channels[i].one_bin_per_tally)
       sizes[AREA_BIN_MAP] = plan->n_tallies * sizeof *plan->count_of_tally;
   }
-  const bool plain_sink = !sink.wide && sizes[AREA_BIN_MAP] == 0;
-  if (!cuhist_schedule (&self->schedule, &self->gpu.tuning, work, planes, plain_sink, error))
+  const bool plain_destination = !destination.wide && sizes[AREA_BIN_MAP] == 0;
+  if (!cuhist_schedule (&self->schedule, &self->gpu.tuning, work, planes, plain_destination, error))
     return false;
-  sizes[AREA_QUEUE] = self->schedule.queued ? self->schedule.blocks * sizeof (Share) : 0;
+  sizes[AREA_QUEUE] = self->schedule.queued ? self->schedule.blocks * sizeof (Portion) : 0;
   return true;
 }
 
@@ -101,22 +102,22 @@ copy_planes (const CuhistPlane *to, const CuhistPlane *from, bool from_device, C
 }
 
 static bool
-open_sink (CudaEngine *self, const Work *work, const CuhistDeviceCounts *output, CUstream stream,
-    CuhistError *error)
+open_destination (CudaEngine *self, const Work *work, const CuhistDeviceCounts *output,
+    CUstream stream, CuhistError *error)
 {
-  Sink *sink = &self->sink;
-  *sink = sink_of (work, output);
-  sink->count_of_tally = (const uint32_t *) self->scratch.addresses[AREA_BIN_MAP];
-  const size_t words = sink_words (sink, work);
+  Destination *destination = &self->destination;
+  *destination = destination_of (work, output);
+  destination->count_of_tally = (const uint32_t *) self->scratch.addresses[AREA_BIN_MAP];
+  const size_t words = destination_words (destination, work);
   if (!output)
-    sink->counters = (void *) self->scratch.addresses[AREA_TALLIES];
+    destination->counters = (void *) self->scratch.addresses[AREA_TALLIES];
   if (!output || words == 0)
     return true;
 
-  sink->clearing.n_words = output->clear ? (uint32_t) words : 0;
+  destination->clearing.n_words = output->clear ? (uint32_t) words : 0;
   bool no_launch_to_clear = output->clear && work->n_spans == 0;
   return (output->accumulate ||
-             DRIVER (error, fill, (uintptr_t) sink->counters, 0, words, stream)) &&
+             DRIVER (error, fill, (uintptr_t) destination->counters, 0, words, stream)) &&
       (!no_launch_to_clear || DRIVER (error, fill, (uintptr_t) output->clear, 0, words, stream));
 }
 
@@ -132,8 +133,8 @@ count (CudaEngine *self, const Work *work, const CuhistPlane *planes, const Deli
     return true;
 
   if (schedule->stripe_kernel >= 0) {
-    StripeLaunch launch = { .clearing = self->sink.clearing };
-    cuhist_describe_stripes (&launch, schedule, work, planes, &self->sink);
+    StripeLaunch launch = { .clearing = self->destination.clearing };
+    cuhist_describe_stripes (&launch, schedule, work, planes, &self->destination);
     *delivered = delivery && delivery->n_words <= MOST_WORDS_FOR_ONE_BLOCK;
     if (*delivered)
       launch.delivery = *delivery;
@@ -142,9 +143,9 @@ count (CudaEngine *self, const Work *work, const CuhistPlane *planes, const Deli
     return cuhist_gpu_launch (&self->gpu, call, stream, error);
   }
 
-  Launch launch = { .sink = self->sink };
-  cuhist_describe_shares (&launch, schedule, work, planes, &self->base.history);
-  launch.queue = schedule->queued ? (const Share *) self->scratch.addresses[AREA_QUEUE] : NULL;
+  Launch launch = { .destination = self->destination };
+  cuhist_describe_portions (&launch, schedule, work, planes, &self->base.history);
+  launch.queue = schedule->queued ? (const Portion *) self->scratch.addresses[AREA_QUEUE] : NULL;
   launch.sampler.edges = (const double *) self->scratch.addresses[AREA_EDGES];
   call.argument = &launch;
   return cuhist_gpu_launch (&self->gpu, call, stream, error);
@@ -173,14 +174,14 @@ enqueue (CudaEngine *self, const CuhistJob *job, const Work *work, const CuhistD
 {
   CUstream stream = job->stream;
   CuhistPlane planes[CUHIST_MAX_PLANES];
-  if (!cuhist_scratch_open (&self->scratch, job, self->schedule.shares, error))
+  if (!cuhist_scratch_open (&self->scratch, job, self->schedule.portions, error))
     return false;
   locate_frame (work, self->scratch.addresses[AREA_FRAME], planes);
   if (!(work->frame.on_device || copy_planes (planes, work->frame.planes, false, stream, error)) ||
-      !open_sink (self, work, output, stream, error) ||
+      !open_destination (self, work, output, stream, error) ||
       !(output ||
           cuhist_mailbox_expect (
-              &self->mailbox, &self->sink, self->base.pending_tallies, stream, error)))
+              &self->mailbox, &self->destination, self->base.pending_tallies, stream, error)))
     return false;
 
   /* Delivery tells the caller that the frame is free, so it must come after any keeping. */
@@ -246,7 +247,7 @@ cuda_paint (
   CudaEngine *self = (CudaEngine *) engine;
   if (!cuhist_gpu_enter (&self->gpu, error))
     return false;
-  bool painted = cuhist_layers_paint (&self->layers, &self->gpu, painting, painter, error);
+  bool painted = cuhist_device_paint (&self->layers, &self->gpu, painting, painter, error);
   cuhist_gpu_leave ();
   return painted;
 }
@@ -261,7 +262,7 @@ cuda_destroy (CuhistEngine *engine)
   cuhist_scratch_release (&self->scratch);
   cuhist_device_release (&self->kept_planes);
   cuhist_mailbox_release (&self->mailbox);
-  cuhist_layers_release (&self->layers);
+  cuhist_device_painting_release (&self->layers);
   if (entered)
     cuhist_gpu_leave ();
   cuhist_gpu_close (&self->gpu);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* A thread's place in a block of one, two or three dimensions. The block primitives use a blocked
- * arrangement: thread t holds items t * Items to (t + 1) * Items - 1 of the tile. */
+ * arrangement: thread t holds items t * Items to (t + 1) * Items - 1 of the block's. */
 
 #pragma once
 

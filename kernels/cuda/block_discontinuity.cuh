@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Flags where neighbouring items of a tile differ.
+/* Flags where neighbouring items of a block differ.
  *
  * An item is a head if differ (its predecessor, it), and a tail if differ (it, its successor). The
- * tile's first item is a head unless @before gives it a predecessor; likewise the last with @after.
+ * block's first item is a head unless @before gives it a predecessor; likewise the last with @after.
  * Every thread of the block must call, and the storage needs a barrier before it is used again. */
 
 #pragma once

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A histogram of one block's tile, in shared memory.
+/* A histogram of one block's items, in shared memory.
  *
  * A sample is its bin's number; samples past the last bin are left out. Every thread of the block
  * must call, and a barrier must come before the counts are read. */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Sorts a tile of unsigned keys. A bitonic network does the same work whatever the keys are. */
+/* Sorts a block's unsigned keys. A bitonic network does the same work whatever the keys are. */
 
 #pragma once
 

@@ -4,38 +4,38 @@
 
 #pragma once
 
-#include "tile.cuh"
+#include "piece.cuh"
 
 namespace cuhist
 {
 
 constexpr uint32_t NO_SAMPLE = UINT32_MAX;
 
-/* Walks the tile in rounds. In each, a thread takes Items neighbouring samples of one row, Unroll
+/* Walks the piece in rounds. In each, a thread takes Items neighbouring samples of one row, Unroll
  * of them at once; then for each table, every thread calls count (table, tallies, start). */
 template <int Items, int Unroll, typename Count>
 __device__ __forceinline__ void
-walk_samples (const Launch &launch, const Tile &tile, PassKind kind, Access access, Count count)
+walk_samples (const Launch &launch, const Piece &piece, PassKind kind, Access access, Count count)
 {
   constexpr int tables_at_once = Unroll == Items ? MAX_TABLES : 1;
-  const Pass &pass = launch.passes[tile.span.pass];
-  const uint32_t columns = tile.span.columns, groups = (columns + Items - 1) / Items;
+  const Pass &pass = launch.passes[piece.span.pass];
+  const uint32_t columns = piece.span.columns, groups = (columns + Items - 1) / Items;
   const uint32_t rows_on = blockDim.x / groups, groups_on = blockDim.x % groups;
   uint32_t row = threadIdx.x / groups, group = threadIdx.x % groups;
 
-  for (uint32_t done = 0; done < groups * tile.rows; done += blockDim.x) {
-    /* Places outside the tile read the nearest sample inside: with no branch, the loads overlap. */
-    const uint32_t y = tile.span.y + (tile.first_row + min (row, tile.rows - 1)) * launch.step_y;
-    const uint32_t inside = row < tile.rows ? columns - group * Items : 0;
+  for (uint32_t done = 0; done < groups * piece.rows; done += blockDim.x) {
+    /* Places outside the piece read the nearest sample inside: with no branch, the loads overlap. */
+    const uint32_t y = piece.span.y + (piece.first_row + min (row, piece.rows - 1)) * launch.step_y;
+    const uint32_t inside = row < piece.rows ? columns - group * Items : 0;
     uint32_t tallies[MAX_TABLES][Items];
 #pragma unroll Unroll
     for (uint32_t item = 0; item < Items; item++) {
-      const uint32_t x = tile.span.x + min (group * Items + item, columns - 1) * launch.step_x;
+      const uint32_t x = piece.span.x + min (group * Items + item, columns - 1) * launch.step_x;
       uint32_t found[MAX_TABLES] = {};
       find_tallies (&launch.sampler, &pass, kind, access, x, y, found);
 #pragma unroll
       for (int i = 0; i < MAX_TABLES; i++)
-        tallies[i][item] = item < inside ? found[i] - tile.window_start : NO_SAMPLE;
+        tallies[i][item] = item < inside ? found[i] - piece.window_start : NO_SAMPLE;
     }
     group += groups_on;
     row += rows_on + (group >= groups);
@@ -52,26 +52,26 @@ walk_samples (const Launch &launch, const Tile &tile, PassKind kind, Access acce
 /* One compact loop for every kind and layout. */
 template <int Items, typename Count>
 __device__ __forceinline__ void
-count_any (const Launch &launch, const Tile &tile, Count count)
+count_any (const Launch &launch, const Piece &piece, Count count)
 {
-  walk_samples<Items, 1> (launch, tile, (PassKind) tile.kind, ACCESS_ANY, count);
+  walk_samples<Items, 1> (launch, piece, (PassKind) piece.kind, ACCESS_ANY, count);
 }
 
 /* Unrolled loops for the common layouts. */
 template <typename Count>
 __device__ __forceinline__ void
-count_general (const Launch &launch, const Tile &tile, Count count)
+count_general (const Launch &launch, const Piece &piece, Count count)
 {
   constexpr int items = 4;
 #define WALK(kind)                                                        \
   if (launch.sampler.access == ACCESS_BYTES)                              \
-    walk_samples<items, items> (launch, tile, kind, ACCESS_BYTES, count); \
+    walk_samples<items, items> (launch, piece, kind, ACCESS_BYTES, count); \
   else                                                                    \
-    walk_samples<items, items> (launch, tile, kind, ACCESS_WORDS, count)
+    walk_samples<items, items> (launch, piece, kind, ACCESS_WORDS, count)
   if (launch.sampler.access == ACCESS_ANY)
-    count_any<1> (launch, tile, count);
+    count_any<1> (launch, piece, count);
   else
-    WITH_CONSTANT_KIND (tile.kind, WALK);
+    WITH_CONSTANT_KIND (piece.kind, WALK);
 #undef WALK
 }
 

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The fast path: rows of packed fields, read 16 bytes at a time into shared counters. */
+/* The fast path: rows of packed slots, read 16 bytes at a time into shared counters. */
 
 #pragma once
 
-#include "fields.cuh"
-#include "tile.cuh"
+#include "slots.cuh"
+#include "piece.cuh"
 
 namespace cuhist
 {
@@ -14,7 +14,7 @@ constexpr int LOADS_IN_FLIGHT = 3;
 
 enum class Fit {
   Whole,    /* every vector lies inside the span, and the tables fit shared memory */
-  Ragged,   /* each field is tested against the span */
+  Ragged,   /* each slot is tested against the span */
   Windowed, /* and each code against the window */
 };
 
@@ -34,15 +34,15 @@ load_at_plane_edge (const uint8_t *at, const uint8_t *plane, uint64_t size)
 template <Packing Packed, int Period, Fit How>
 class PackedCounter
 {
-  static constexpr int FIELDS = Fields<Packed>::COUNT;
+  static constexpr int SLOTS = Slots<Packed>::COUNT;
 
   struct Vector {
     uint4 bits;
-    int32_t first_field; /* in its row; negative if it starts before the row */
+    int32_t first_slot; /* in its row; negative if it starts before the row */
   };
 
   const Launch &launch;
-  const Tile &tile;
+  const Piece &piece;
   const uint8_t *first_row;
   uint32_t tables[Period]; /* shared address of this lane's first counter */
   bool counted[Period];
@@ -50,18 +50,18 @@ class PackedCounter
 
   __device__ __forceinline__ Vector load (uint32_t index) const
   {
-    const uint32_t row = __umulhi (index, tile.row_vectors_reciprocal);
-    const uint8_t *start = first_row + row * tile.row_step;
-    int32_t byte = tile.first_byte + (index - row * tile.row_vectors) * VECTOR_BYTES;
+    const uint32_t row = __umulhi (index, piece.row_vectors_reciprocal);
+    const uint8_t *start = first_row + row * piece.row_step;
+    int32_t byte = piece.first_byte + (index - row * piece.row_vectors) * VECTOR_BYTES;
     if (How != Fit::Whole)
       byte -= ((uint32_t) (uintptr_t) start + byte) % VECTOR_BYTES;
 
     Vector vector;
-    vector.first_field = Packed == PACKING_8 ? byte
+    vector.first_slot = Packed == PACKING_8 ? byte
         : Packed == PACKING_16               ? byte >> 1
                                              : (byte >> 2) * 3;
-    const uint8_t *at = start + byte, *plane = launch.planes[tile.plane];
-    const uint64_t size = launch.plane_sizes[tile.plane];
+    const uint8_t *at = start + byte, *plane = launch.planes[piece.plane];
+    const uint64_t size = launch.plane_sizes[piece.plane];
     if (How == Fit::Whole || (at >= plane && at + VECTOR_BYTES <= plane + size))
       vector.bits = load_once (at);
     else
@@ -69,38 +69,38 @@ class PackedCounter
     return vector;
   }
 
-  /* A bit for each of the vector's fields that is inside the span. */
-  __device__ __forceinline__ uint32_t fields_inside (int32_t first_field, uint32_t phase) const
+  /* A bit for each of the vector's slots that is inside the span. */
+  __device__ __forceinline__ uint32_t slots_inside (int32_t first_slot, uint32_t phase) const
   {
     constexpr uint32_t every_period = Period == 3 ? 0x09249249 : 0x11111111;
     uint32_t inside = 0;
 #pragma unroll
     for (int place = 0; place < Period; place++) {
-      uint32_t from = min (max (tile.span.begin[place] - first_field, 0), FIELDS);
-      uint32_t to = min (max (tile.span.end[place] - first_field, 0), FIELDS);
+      uint32_t from = min (max (piece.span.begin[place] - first_slot, 0), SLOTS);
+      uint32_t to = min (max (piece.span.end[place] - first_slot, 0), SLOTS);
       inside |= (~0u << from) & ~(~0u << to) & (every_period << place >> phase);
     }
     return inside;
   }
 
-  __device__ __forceinline__ void count_field (
-      const Fields<Packed> &fields, int field, uint32_t table, bool inside) const
+  __device__ __forceinline__ void count_slot (
+      const Slots<Packed> &slots, int slot, uint32_t table, bool inside) const
   {
     if (How == Fit::Windowed) {
-      const uint32_t bin = fields.code (field) - tile.window_start;
-      if (inside && bin < tile.window_size)
+      const uint32_t bin = slots.code (slot) - piece.window_start;
+      if (inside && bin < piece.window_size)
         increment_shared (table + bin * counter_bytes);
     } else if (inside) {
-      increment_shared (fields.counter (field, table, counter_bytes));
+      increment_shared (slots.counter (slot, table, counter_bytes));
     }
   }
 
   __device__ __forceinline__ void count (const Vector &vector) const
   {
-    const Fields<Packed> fields (vector.bits, byte_order, shift, depth);
-    constexpr bool always_in_phase = How == Fit::Whole && FIELDS % Period == 0;
-    const uint32_t phase = always_in_phase ? 0 : (uint32_t) (vector.first_field + 48) % Period;
-    const uint32_t inside = How == Fit::Whole ? ~0u : fields_inside (vector.first_field, phase);
+    const Slots<Packed> slots (vector.bits, byte_order, shift, depth);
+    constexpr bool always_in_phase = How == Fit::Whole && SLOTS % Period == 0;
+    const uint32_t phase = always_in_phase ? 0 : (uint32_t) (vector.first_slot + 48) % Period;
+    const uint32_t inside = How == Fit::Whole ? ~0u : slots_inside (vector.first_slot, phase);
 #pragma unroll
     for (int first = 0; first < Period; first++) {
       uint32_t table = tables[first];
@@ -110,16 +110,16 @@ class PackedCounter
       if (always_in_phase && !counted[first])
         continue;
 #pragma unroll
-      for (int field = first; field < FIELDS; field += Period)
-        count_field (fields, field, table, inside >> field & 1);
+      for (int slot = first; slot < SLOTS; slot += Period)
+        count_slot (slots, slot, table, inside >> slot & 1);
     }
   }
 
   __device__ __forceinline__ void prepare_counters ()
   {
-    const Pass &pass = launch.passes[tile.span.pass];
+    const Pass &pass = launch.passes[piece.span.pass];
     const CuhistComponent &layout = launch.sampler.current[pass.component].layout;
-    counter_bytes = sizeof (uint32_t) << tile.log2_copies;
+    counter_bytes = sizeof (uint32_t) << piece.log2_copies;
     byte_order = layout.big_endian ? SWAPPED_HALVES : NATIVE_HALVES;
     shift = layout.shift[0];
     depth = layout.depth;
@@ -127,21 +127,21 @@ class PackedCounter
     for (int place = 0; place < Period; place++) {
       counted[place] = pass.table_at[place] != NO_TABLE;
       tables[place] = (uint32_t) __cvta_generic_to_shared (
-          tile.counts (counted[place] ? pass.table_at[place] : 0).own_counter (0));
+          piece.counts (counted[place] ? pass.table_at[place] : 0).own_counter (0));
     }
-    tile.counts (0, pass.n_tables).clear ();
+    piece.counts (0, pass.n_tables).clear ();
   }
 
 public:
-  __device__ __forceinline__ PackedCounter (const Launch &launch, const Tile &tile)
-      : launch (launch), tile (tile), first_row (launch.planes[tile.plane] + tile.first_row_offset +
-                                          tile.first_row * tile.row_step)
+  __device__ __forceinline__ PackedCounter (const Launch &launch, const Piece &piece)
+      : launch (launch), piece (piece), first_row (launch.planes[piece.plane] + piece.first_row_offset +
+                                          piece.first_row * piece.row_step)
   {
   }
 
   __device__ __forceinline__ void run ()
   {
-    const uint32_t n_vectors = tile.rows * tile.row_vectors, round = LOADS_IN_FLIGHT * blockDim.x;
+    const uint32_t n_vectors = piece.rows * piece.row_vectors, round = LOADS_IN_FLIGHT * blockDim.x;
     Vector vectors[LOADS_IN_FLIGHT];
 
     /* The first loads travel while the counters are cleared. */
@@ -150,7 +150,7 @@ public:
       if (threadIdx.x + i * blockDim.x < n_vectors)
         vectors[i] = load (threadIdx.x + i * blockDim.x);
     }
-    clear_for_next_launch (launch.sink.clearing);
+    clear_for_next_launch (launch.destination.clearing);
     prepare_counters ();
 
     for (uint32_t first = threadIdx.x; first < n_vectors; first += round) {
@@ -170,37 +170,37 @@ public:
 
 template <Packing Packed, int Period>
 __device__ __forceinline__ void
-count_period (const Launch &launch, const Tile &tile)
+count_period (const Launch &launch, const Piece &piece)
 {
   if constexpr (Packed == PACKING_16) {
-    if (tile.windows > 1)
-      return PackedCounter<Packed, Period, Fit::Windowed> (launch, tile).run ();
+    if (piece.windows > 1)
+      return PackedCounter<Packed, Period, Fit::Windowed> (launch, piece).run ();
   }
-  if (tile.ragged)
-    PackedCounter<Packed, Period, Fit::Ragged> (launch, tile).run ();
+  if (piece.ragged)
+    PackedCounter<Packed, Period, Fit::Ragged> (launch, piece).run ();
   else
-    PackedCounter<Packed, Period, Fit::Whole> (launch, tile).run ();
+    PackedCounter<Packed, Period, Fit::Whole> (launch, piece).run ();
 }
 
 template <Packing Packed>
 __device__ __forceinline__ void
-count_packing (const Launch &launch, const Tile &tile)
+count_packing (const Launch &launch, const Piece &piece)
 {
-  if (tile.period == 4)
-    count_period<Packed, 4> (launch, tile);
+  if (piece.period == 4)
+    count_period<Packed, 4> (launch, piece);
   else
-    count_period<Packed, 3> (launch, tile);
+    count_period<Packed, 3> (launch, piece);
 }
 
 __device__ __forceinline__ void
-count_packed (const Launch &launch, const Tile &tile)
+count_packed (const Launch &launch, const Piece &piece)
 {
-  if (tile.packing == PACKING_8)
-    count_packing<PACKING_8> (launch, tile);
-  else if (tile.packing == PACKING_16)
-    count_packing<PACKING_16> (launch, tile);
+  if (piece.packing == PACKING_8)
+    count_packing<PACKING_8> (launch, piece);
+  else if (piece.packing == PACKING_16)
+    count_packing<PACKING_16> (launch, piece);
   else
-    count_packing<PACKING_3X10> (launch, tile);
+    count_packing<PACKING_3X10> (launch, piece);
 }
 
 } // namespace cuhist

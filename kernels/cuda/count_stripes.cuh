@@ -5,8 +5,8 @@
 #pragma once
 
 #include "block_histogram.cuh"
-#include "fields.cuh"
-#include "sink.cuh"
+#include "slots.cuh"
+#include "destination.cuh"
 
 namespace cuhist
 {
@@ -60,12 +60,12 @@ count_stripe (const StripeLaunch &launch)
     for (int i = 0; i < LOADS; i++) {
       if (index + i * STRIPE_THREADS >= n_vectors)
         break;
-      const Fields<Packed> fields (loaded[i], stripe.byte_order, stripe.shift, depth);
+      const Slots<Packed> slots (loaded[i], stripe.byte_order, stripe.shift, depth);
       load (loaded[i], index + (i + LOADS) * STRIPE_THREADS);
 #pragma unroll
-      for (int field = 0; field < Fields<Packed>::COUNT; field++) {
-        if (field % MAX_PERIOD != Skipped)
-          increment_shared (fields.counter (field, tables[field % MAX_PERIOD], counter_bytes));
+      for (int slot = 0; slot < Slots<Packed>::COUNT; slot++) {
+        if (slot % MAX_PERIOD != Skipped)
+          increment_shared (slots.counter (slot, tables[slot % MAX_PERIOD], counter_bytes));
       }
     }
   }

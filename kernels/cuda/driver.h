@@ -6,7 +6,7 @@
 
 #include <cuda.h>
 
-#include "common.h"
+#include "base/common.h"
 
 /* Each call is bound by its versioned symbol, because the header's plain names move between
  * versions from one toolkit to the next. */

@@ -6,23 +6,23 @@
 #include "count_general.cuh"
 #include "count_packed.cuh"
 #include "count_stripes.cuh"
-#include "paint.h"
+#include "apply/paint.h"
 
 using namespace cuhist;
 
 extern "C" __global__ void
 __launch_bounds__ (MAX_BLOCK_THREADS, 1) count_shared_atomic (const __grid_constant__ Launch launch)
 {
-  const Tile tile (launch);
-  if (tile.kind == PASS_PACKED) {
-    count_packed (launch, tile);
+  const Piece piece (launch);
+  if (piece.kind == PASS_PACKED) {
+    count_packed (launch, piece);
   } else {
-    clear_for_next_launch (launch.sink.clearing);
-    count_general (launch, tile, [&] (const Table &table, auto &tallies, Start start) {
-      block_histogram_atomic (tallies, tile.counts (table.rank), start);
+    clear_for_next_launch (launch.destination.clearing);
+    count_general (launch, piece, [&] (const Table &table, auto &tallies, Start start) {
+      block_histogram_atomic (tallies, piece.counts (table.rank), start);
     });
   }
-  flush_tile (launch, tile);
+  flush_piece (launch, piece);
 }
 
 /* These measure faster when held to 32 registers, which nvcc can be told from 12.4. */
@@ -43,13 +43,13 @@ STRIPE_KERNELS (STRIPE_KERNEL)
 extern "C" __global__ void
 __launch_bounds__ (MAX_BLOCK_THREADS, 1) count_global_atomic (const __grid_constant__ Launch launch)
 {
-  const Tile tile (launch);
-  clear_for_next_launch (launch.sink.clearing);
-  count_any<1> (launch, tile, [&] (const Table &table, uint32_t (&tallies)[1], Start) {
+  const Piece piece (launch);
+  clear_for_next_launch (launch.destination.clearing);
+  count_any<1> (launch, piece, [&] (const Table &table, uint32_t (&tallies)[1], Start) {
     /* One lane adds for all that hold its value, or flat pictures would queue at one address. */
     const uint32_t equal_lanes = __match_any_sync (~0u, tallies[0]);
     if (tallies[0] != NO_SAMPLE && equal_lanes >> threadIdx.x % 32 == 1)
-      add_to_sink (launch.sink, tile.span.region, table, tallies[0], __popc (equal_lanes));
+      add_to_destination (launch.destination, piece.span.region, table, tallies[0], __popc (equal_lanes));
   });
 }
 
@@ -58,13 +58,13 @@ __launch_bounds__ (SORT_THREADS) count_sort (const __grid_constant__ Launch laun
 {
   __shared__ SortHistogramStorage<uint32_t, SORT_THREADS, SORT_ITEMS> storage;
   static_assert (sizeof storage <= SORT_STORAGE_BYTES, "the host leaves room for this");
-  const Tile tile (launch);
-  clear_for_next_launch (launch.sink.clearing);
+  const Piece piece (launch);
+  clear_for_next_launch (launch.destination.clearing);
   count_any<SORT_ITEMS> (
-      launch, tile, [&] (const Table &table, uint32_t (&tallies)[SORT_ITEMS], Start start) {
-        block_histogram_sort (storage, tallies, tile.counts (table.rank), start);
+      launch, piece, [&] (const Table &table, uint32_t (&tallies)[SORT_ITEMS], Start start) {
+        block_histogram_sort (storage, tallies, piece.counts (table.rank), start);
       });
-  flush_tile (launch, tile);
+  flush_piece (launch, piece);
 }
 
 extern "C" __global__ void

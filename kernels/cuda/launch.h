@@ -4,9 +4,9 @@
 
 #pragma once
 
-#include "sample.h"
+#include "plan/sample.h"
 
-#define MAX_SHARES 8
+#define MAX_PORTIONS 8
 #define MAX_BLOCK_THREADS 1024
 #define MAX_LOG2_COPIES 5
 #define VECTOR_BYTES 16
@@ -14,7 +14,7 @@
 #define SORT_ITEMS 8
 #define SORT_STORAGE_BYTES (12 * 1024)
 
-/* A span, and how consecutive blocks share it. Its rows are cut into chunks. Where its tables do
+/* A span, and how consecutive blocks portion it. Its rows are cut into chunks. Where its tables do
  * not fit shared memory they are cut into windows, and each chunk is read by a block per window. */
 typedef struct {
   /* Packed spans are read as rows of 16-byte vectors. These come first because the first loads
@@ -33,9 +33,9 @@ typedef struct {
   uint32_t window_size;
   uint16_t windows;
   uint8_t log2_copies; /* of each shared counter */
-  uint8_t ragged;      /* some vectors hold fields outside the span */
+  uint8_t ragged;      /* some vectors hold slots outside the span */
   Span span;
-} Share;
+} Portion;
 
 /* Counters to zero for the next launch. */
 typedef struct {
@@ -51,18 +51,18 @@ typedef struct {
   uint32_t region_size;
   bool binned; /* counts, not tallies */
   bool wide;   /* 64-bit */
-} Sink;
+} Destination;
 
 typedef struct {
-  /* A block takes its own entry of the queue. With no queue it takes the last share that starts at
-   * or before it, which saves a trip to memory. */
-  const Share *queue;
-  uint32_t first_blocks[MAX_SHARES];
+  /* A block takes its own entry of the queue. With no queue it takes the last portion that starts
+   * at or before it, which saves a trip to memory. */
+  const Portion *queue;
+  uint32_t first_blocks[MAX_PORTIONS];
   const uint8_t *planes[CUHIST_MAX_PLANES];
-  Share shares[MAX_SHARES];
+  Portion portions[MAX_PORTIONS];
   uint64_t plane_sizes[CUHIST_MAX_PLANES];
   uint32_t step_x, step_y;
-  Sink sink;
+  Destination destination;
   Sampler sampler;
   Pass passes[CUHIST_MAX_CHANNELS];
 } Launch;

@@ -33,21 +33,21 @@ reserve (Mailbox *mailbox, size_t n_words, CuhistError *error)
 }
 
 bool
-cuhist_mailbox_expect (
-    Mailbox *mailbox, const Sink *sink, size_t n_tallies, CUstream stream, CuhistError *error)
+cuhist_mailbox_expect (Mailbox *mailbox, const Destination *destination, size_t n_tallies,
+    CUstream stream, CuhistError *error)
 {
   Delivery *delivery = &mailbox->delivery;
-  const size_t n_words = MAX (n_tallies * (sink->wide ? 2 : 1), 1);
+  const size_t n_words = MAX (n_tallies * (destination->wide ? 2 : 1), 1);
   if (!reserve (mailbox, n_words, error))
     return false;
   if (++delivery->ticket == 0) {
     memset (delivery->mailbox, 0, mailbox->capacity * sizeof (uint64_t));
     delivery->ticket = 1;
   }
-  delivery->words = sink->counters;
+  delivery->words = destination->counters;
   delivery->n_words = (uint32_t) n_words;
   mailbox->n_tallies = n_tallies;
-  mailbox->wide = sink->wide;
+  mailbox->wide = destination->wide;
   mailbox->stream = stream;
   mailbox->requested = nanoseconds ();
 

@@ -18,9 +18,9 @@ typedef struct {
   int64_t nap; /* nanoseconds that such jobs have been taking, less a short spin */
 } Mailbox;
 
-/* Sets up the Delivery of @sink's @n_tallies. These two need the context entered. */
-bool cuhist_mailbox_expect (
-    Mailbox *mailbox, const Sink *sink, size_t n_tallies, CUstream stream, CuhistError *error);
+/* Sets up the Delivery of @destination's @n_tallies. These two need the context entered. */
+bool cuhist_mailbox_expect (Mailbox *mailbox, const Destination *destination, size_t n_tallies,
+    CUstream stream, CuhistError *error);
 /* Queues a launch that makes it, where the counting launch has not. */
 bool cuhist_mailbox_fetch (const Mailbox *mailbox, const Gpu *gpu, CuhistError *error);
 bool cuhist_mailbox_collect (

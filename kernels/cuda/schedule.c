@@ -12,7 +12,7 @@ static const Shape global_atomic_shape = { 256, 8, 0 };
 static const Shape sort_shape = { SORT_THREADS, 4, 0 };
 
 typedef struct {
-  Share share;
+  Portion portion;
   uint64_t cost; /* of one window, in bytes of a packed pass */
   uint32_t chunks;
 } Draft;
@@ -42,18 +42,18 @@ cuhist_choose_algorithm (const Tuning *tuning, const CuhistJob *job)
 }
 
 static void
-find_vectors (Share *share, const Work *work, const Pass *pass, const CuhistPlane *planes)
+find_vectors (Portion *portion, const Work *work, const Pass *pass, const CuhistPlane *planes)
 {
   const CuhistComponent *c = &work->plan->format.components[pass->component];
-  const Span *span = &share->span;
+  const Span *span = &portion->span;
   const uint64_t stride = planes[c->plane].stride,
                  row_bytes = stride << (c->mosaic ? c->log2_y : 0);
-  share->plane = c->plane;
-  share->first_row_offset = (c->mosaic ? c->y_phase * stride : 0) + span->y * row_bytes;
-  share->row_step = work->step_y * row_bytes;
+  portion->plane = c->plane;
+  portion->first_row_offset = (c->mosaic ? c->y_phase * stride : 0) + span->y * row_bytes;
+  portion->row_step = work->step_y * row_bytes;
 
-  const uint32_t word_fields = pass->packing == PACKING_3X10 ? 3 : 1;
-  const int32_t vector_fields = (int32_t) (VECTOR_BYTES / c->word_bytes * word_fields);
+  const uint32_t word_slots = pass->packing == PACKING_3X10 ? 3 : 1;
+  const int32_t vector_slots = (int32_t) (VECTOR_BYTES / c->word_bytes * word_slots);
   int32_t begin = INT32_MAX, end = 0;
   for (int place = 0; place < pass->period; place++) {
     if (span->end[place] > 0)
@@ -61,13 +61,13 @@ find_vectors (Share *share, const Work *work, const Pass *pass, const CuhistPlan
     end = MAX (end, span->end[place]);
   }
 
-  /* The span is whole if its aligned vectors hold no counted field that is outside it. */
-  const int32_t first = begin - begin % vector_fields,
-                last = (int32_t) round_up ((uint64_t) end, (uint64_t) vector_fields);
-  const uint64_t first_row = (uintptr_t) planes[c->plane].data + share->first_row_offset;
-  const uint64_t reach = share->first_row_offset + (span->rows - 1) * share->row_step +
-      (uint64_t) last / vector_fields * VECTOR_BYTES;
-  bool whole = (first_row | share->row_step) % VECTOR_BYTES == 0 && last - first > vector_fields &&
+  /* The span is whole if its aligned vectors hold no counted slot that is outside it. */
+  const int32_t first = begin - begin % vector_slots,
+                last = (int32_t) round_up ((uint64_t) end, (uint64_t) vector_slots);
+  const uint64_t first_row = (uintptr_t) planes[c->plane].data + portion->first_row_offset;
+  const uint64_t reach = portion->first_row_offset + (span->rows - 1) * portion->row_step +
+      (uint64_t) last / vector_slots * VECTOR_BYTES;
+  bool whole = (first_row | portion->row_step) % VECTOR_BYTES == 0 && last - first > vector_slots &&
       reach <= planes[c->plane].size;
   for (int place = 0; place < pass->period; place++) {
     int32_t first_in_place = first + (place + pass->period - first % pass->period) % pass->period;
@@ -75,17 +75,18 @@ find_vectors (Share *share, const Work *work, const Pass *pass, const CuhistPlan
     if (pass->table_at[place] != NO_TABLE)
       whole &= span->begin[place] <= first_in_place && span->end[place] > last_in_place;
     else
-      whole &= vector_fields % pass->period == 0;
+      whole &= vector_slots % pass->period == 0;
   }
 
-  share->ragged = !whole;
-  share->first_byte = (uint32_t) (whole ? first : begin) / word_fields * c->word_bytes;
-  uint64_t bytes = divide_up ((uint64_t) end, word_fields) * c->word_bytes - share->first_byte;
-  uint64_t lead = share->row_step % VECTOR_BYTES ? VECTOR_BYTES - 1
-                                                 : (first_row + share->first_byte) % VECTOR_BYTES;
+  portion->ragged = !whole;
+  portion->first_byte = (uint32_t) (whole ? first : begin) / word_slots * c->word_bytes;
+  uint64_t bytes = divide_up ((uint64_t) end, word_slots) * c->word_bytes - portion->first_byte;
+  uint64_t lead = portion->row_step % VECTOR_BYTES
+      ? VECTOR_BYTES - 1
+      : (first_row + portion->first_byte) % VECTOR_BYTES;
   /* The reciprocal of 1 would not fit. */
-  share->row_vectors = (uint32_t) MAX (divide_up (lead + bytes, VECTOR_BYTES), 2);
-  share->row_vectors_reciprocal = UINT32_MAX / share->row_vectors + 1;
+  portion->row_vectors = (uint32_t) MAX (divide_up (lead + bytes, VECTOR_BYTES), 2);
+  portion->row_vectors_reciprocal = UINT32_MAX / portion->row_vectors + 1;
 }
 
 static void
@@ -100,23 +101,23 @@ draft_span (Draft *draft, const Span *span, const Work *work, const CuhistPlane 
     [PASS_CHROMA] = 20,
     [PASS_DIFFERENCE] = 5 };
   const Pass *pass = &work->passes->passes[span->pass];
-  Share *share = &draft->share;
+  Portion *portion = &draft->portion;
 
   /* Queues are compared byte by byte, padding included. */
   memset (draft, 0, sizeof *draft);
-  share->span = *span;
-  share->kind = pass->kind;
-  share->packing = pass->packing;
-  share->period = pass->period;
-  share->windows = (uint16_t) (shared_bytes ? windows_of (pass, shared_bytes) : 1);
-  share->window_size = (uint32_t) divide_up (pass->widest, share->windows);
+  portion->span = *span;
+  portion->kind = pass->kind;
+  portion->packing = pass->packing;
+  portion->period = pass->period;
+  portion->windows = (uint16_t) (shared_bytes ? windows_of (pass, shared_bytes) : 1);
+  portion->window_size = (uint32_t) divide_up (pass->widest, portion->windows);
 
   uint32_t most_rows = MAX_BLOCK_SAMPLES / span->columns;
   if (pass->kind == PASS_PACKED) {
-    find_vectors (share, work, pass, planes);
-    draft->cost = (uint64_t) span->rows * share->row_vectors * VECTOR_BYTES;
+    find_vectors (portion, work, pass, planes);
+    draft->cost = (uint64_t) span->rows * portion->row_vectors * VECTOR_BYTES;
     /* Dividing by the reciprocal is exact while index * row_vectors < 2^32. */
-    most_rows = MIN (most_rows, UINT32_MAX / share->row_vectors / share->row_vectors);
+    most_rows = MIN (most_rows, UINT32_MAX / portion->row_vectors / portion->row_vectors);
   } else {
     draft->cost = (uint64_t) span->rows * span->columns * sample_cost[pass->kind];
   }
@@ -124,13 +125,13 @@ draft_span (Draft *draft, const Span *span, const Work *work, const CuhistPlane 
 }
 
 static bool
-can_stripe (
-    const Share *share, const Work *work, const CuhistPlane *planes, Packing packing, int skipped)
+can_stripe (const Portion *portion, const Work *work, const CuhistPlane *planes, Packing packing,
+    int skipped)
 {
-  const Pass *pass = &work->passes->passes[share->span.pass];
-  bool can = share->kind == PASS_PACKED && share->packing == packing &&
-      share->period == MAX_PERIOD && !share->ragged && share->windows == 1 && pass->widest >= 4 &&
-      planes[share->plane].size <= UINT32_MAX;
+  const Pass *pass = &work->passes->passes[portion->span.pass];
+  bool can = portion->kind == PASS_PACKED && portion->packing == packing &&
+      portion->period == MAX_PERIOD && !portion->ragged && portion->windows == 1 &&
+      pass->widest >= 4 && planes[portion->plane].size <= UINT32_MAX;
   for (int place = 0; place < MAX_PERIOD; place++)
     can &= (pass->table_at[place] == NO_TABLE) == (place == skipped);
   return can;
@@ -145,7 +146,7 @@ find_stripe_kernel (const Draft *drafts, const Work *work, const CuhistPlane *pl
   for (int kernel = 0; kernel < (int) (sizeof kernels / sizeof kernels[0]); kernel++) {
     bool can = work->n_spans > 0 && work->n_spans <= MAX_STRIPES;
     for (uint32_t i = 0; can && i < work->n_spans; i++)
-      can = can_stripe (&drafts[i].share, work, planes, kernels[kernel][0], kernels[kernel][1]);
+      can = can_stripe (&drafts[i].portion, work, planes, kernels[kernel][0], kernels[kernel][1]);
     if (can)
       return kernel;
   }
@@ -164,41 +165,41 @@ cut_into_chunks (Draft *drafts, uint32_t n, uint32_t capacity, uint64_t least_co
 {
   uint64_t total = 0, blocks = 0;
   for (uint32_t i = 0; i < n; i++)
-    total += drafts[i].cost * drafts[i].share.windows;
+    total += drafts[i].cost * drafts[i].portion.windows;
   const uint64_t target = MAX (divide_up (total, capacity), least_cost);
   for (Draft *d = drafts; d < drafts + n; d++) {
-    d->chunks = (uint32_t) MAX (d->chunks, MIN (d->cost / target, d->share.span.rows));
-    blocks += (uint64_t) d->chunks * d->share.windows;
+    d->chunks = (uint32_t) MAX (d->chunks, MIN (d->cost / target, d->portion.span.rows));
+    blocks += (uint64_t) d->chunks * d->portion.windows;
   }
 
-  /* Even shares run in one wave, so the heaviest take any multiprocessors left idle. */
-  while (n <= MAX_SHARES && n > 0) {
+  /* Even portions run in one wave, so the heaviest take any multiprocessors left idle. */
+  while (n <= MAX_PORTIONS && n > 0) {
     Draft *heaviest = drafts;
     for (Draft *d = drafts; d < drafts + n; d++)
       heaviest = block_cost (d) > block_cost (heaviest) ? d : heaviest;
-    blocks += heaviest->share.windows;
+    blocks += heaviest->portion.windows;
     if (blocks > capacity || block_cost (heaviest) <= least_cost ||
-        heaviest->chunks == heaviest->share.span.rows)
+        heaviest->chunks == heaviest->portion.span.rows)
       break;
     heaviest->chunks++;
   }
 }
 
-/* Returns the shared memory that the share's blocks need. */
+/* Returns the shared memory that the portion's blocks need. */
 static uint32_t
-finish_share (Draft *draft, const Pass *pass, uint32_t copy_bytes)
+finish_portion (Draft *draft, const Pass *pass, uint32_t copy_bytes)
 {
-  Share *share = &draft->share;
-  share->chunk_rows = share->span.rows / draft->chunks;
-  share->taller_chunks = share->span.rows % draft->chunks;
+  Portion *portion = &draft->portion;
+  portion->chunk_rows = portion->span.rows / draft->chunks;
+  portion->taller_chunks = portion->span.rows % draft->chunks;
 
-  /* Each copy must be cleared and summed, which a small tile does not repay. */
-  const uint32_t bytes = (uint32_t) sizeof (uint32_t) * pass->n_tables * share->window_size;
+  /* Each copy must be cleared and summed, which a small piece does not repay. */
+  const uint32_t bytes = (uint32_t) sizeof (uint32_t) * pass->n_tables * portion->window_size;
   const uint64_t budget = MIN (copy_bytes, 2 * block_cost (draft));
-  while (share->log2_copies < MAX_LOG2_COPIES &&
-      (uint64_t) bytes << (share->log2_copies + 1) <= budget)
-    share->log2_copies++;
-  return bytes << share->log2_copies;
+  while (portion->log2_copies < MAX_LOG2_COPIES &&
+      (uint64_t) bytes << (portion->log2_copies + 1) <= budget)
+    portion->log2_copies++;
+  return bytes << portion->log2_copies;
 }
 
 static uint32_t
@@ -208,19 +209,19 @@ cost_class (const Draft *draft)
 }
 
 /* The GPU starts blocks in order as multiprocessors come free, so its own scheduler drains the
- * queue. Heavy tiles go first, and light ones fill the gaps at the end. */
+ * queue. Heavy pieces go first, and light ones fill the gaps at the end. */
 static void
-fill_queue (const Draft *drafts, uint32_t n, Share *queue)
+fill_queue (const Draft *drafts, uint32_t n, Portion *queue)
 {
   uint32_t next[COST_CLASSES + 1] = { 0 };
   for (const Draft *d = drafts; d < drafts + n; d++)
-    next[cost_class (d) + 1] += d->chunks * d->share.windows;
+    next[cost_class (d) + 1] += d->chunks * d->portion.windows;
   for (int i = 1; i < COST_CLASSES; i++)
     next[i] += next[i - 1];
   for (const Draft *d = drafts; d < drafts + n; d++) {
-    const uint32_t first = next[cost_class (d)], end = first + d->chunks * d->share.windows;
+    const uint32_t first = next[cost_class (d)], end = first + d->chunks * d->portion.windows;
     for (uint32_t block = first; block < end; block++) {
-      memcpy (&queue[block], &d->share, sizeof *queue);
+      memcpy (&queue[block], &d->portion, sizeof *queue);
       queue[block].first_block = first;
     }
     next[cost_class (d)] = end;
@@ -229,11 +230,11 @@ fill_queue (const Draft *drafts, uint32_t n, Share *queue)
 
 bool
 cuhist_schedule (Schedule *schedule, const Tuning *tuning, const Work *work,
-    const CuhistPlane *planes, bool plain_sink, CuhistError *error)
+    const CuhistPlane *planes, bool plain_destination, CuhistError *error)
 {
   const uint32_t n = work->n_spans;
-  schedule->queued = n > MAX_SHARES;
-  Shape shape = schedule->queued ? tuning->queue : tuning->shares;
+  schedule->queued = n > MAX_PORTIONS;
+  Shape shape = schedule->queued ? tuning->queue : tuning->portions;
   uint32_t shared_limit = tuning->block_shared_bytes;
   if (work->algorithm == CUHIST_ALGORITHM_GLOBAL_ATOMIC) {
     shape = global_atomic_shape;
@@ -248,30 +249,31 @@ cuhist_schedule (Schedule *schedule, const Tuning *tuning, const Work *work,
   Draft *drafts = schedule->draft.data;
   for (uint32_t i = 0; i < n; i++)
     draft_span (&drafts[i], &work->spans[i], work, planes, shared_limit);
-  schedule->stripe_kernel = plain_sink ? find_stripe_kernel (drafts, work, planes) : -1;
+  schedule->stripe_kernel = plain_destination ? find_stripe_kernel (drafts, work, planes) : -1;
   if (schedule->stripe_kernel >= 0)
-    shape = drafts[0].share.packing == PACKING_16 ? tuning->word_stripes : tuning->stripes;
+    shape = drafts[0].portion.packing == PACKING_16 ? tuning->word_stripes : tuning->stripes;
   cut_into_chunks (drafts, n, tuning->multiprocessors * shape.blocks_per_multiprocessor,
       (uint64_t) shape.threads * VECTOR_BYTES);
 
   schedule->threads = shape.threads;
   schedule->blocks = schedule->shared_bytes = 0;
   for (Draft *d = drafts; d < drafts + n; d++) {
-    uint32_t bytes = finish_share (d, &work->passes->passes[d->share.span.pass], shape.copy_bytes);
+    uint32_t bytes =
+        finish_portion (d, &work->passes->passes[d->portion.span.pass], shape.copy_bytes);
     schedule->shared_bytes = shared_limit ? MAX (schedule->shared_bytes, bytes) : 0;
-    d->share.first_block = schedule->blocks;
-    schedule->blocks += d->chunks * d->share.windows;
+    d->portion.first_block = schedule->blocks;
+    schedule->blocks += d->chunks * d->portion.windows;
   }
 
   if (!cuhist_reserve (
-          &schedule->storage, (schedule->queued ? schedule->blocks : n) * sizeof (Share), error))
+          &schedule->storage, (schedule->queued ? schedule->blocks : n) * sizeof (Portion), error))
     return false;
-  Share *shares = schedule->storage.data;
-  schedule->shares = shares;
+  Portion *portions = schedule->storage.data;
+  schedule->portions = portions;
   if (schedule->queued)
-    fill_queue (drafts, n, shares);
+    fill_queue (drafts, n, portions);
   for (uint32_t i = 0; !schedule->queued && i < n; i++)
-    shares[i] = drafts[i].share;
+    portions[i] = drafts[i].portion;
   return true;
 }
 

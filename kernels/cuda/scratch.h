@@ -6,7 +6,7 @@
 #pragma once
 
 #include "gpu.h"
-#include "plan.h"
+#include "plan/plan.h"
 
 typedef enum {
   AREA_FRAME,

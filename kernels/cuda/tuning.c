@@ -2,7 +2,7 @@
 
 #include "tuning.h"
 
-#include "common.h"
+#include "base/common.h"
 #include "launch.h"
 
 #define KIB 1024
@@ -32,7 +32,7 @@ cuhist_tuning (uint32_t architecture, uint32_t multiprocessors, uint32_t block_s
   tuning.multiprocessors = multiprocessors;
   tuning.block_shared_bytes = block_shared_bytes;
   tuning.stripes.copy_bytes = MIN (tuning.stripes.copy_bytes, block_shared_bytes);
-  tuning.shares.copy_bytes = MIN (tuning.shares.copy_bytes, block_shared_bytes);
+  tuning.portions.copy_bytes = MIN (tuning.portions.copy_bytes, block_shared_bytes);
   tuning.queue.copy_bytes = MIN (tuning.queue.copy_bytes, block_shared_bytes);
   return tuning;
 }

@@ -13,9 +13,9 @@ typedef struct {
 } Shape;
 
 typedef struct {
-  Shape stripes;      /* shared-atomic, whole rows of packed fields; the threads are fixed */
-  Shape word_stripes; /* the same, for 16-bit fields, whose larger tables cost more to sum */
-  Shape shares;       /* shared-atomic, a few large spans */
+  Shape stripes;      /* shared-atomic, whole rows of packed slots; the threads are fixed */
+  Shape word_stripes; /* the same, for 16-bit slots, whose larger tables cost more to sum */
+  Shape portions;     /* shared-atomic, a few large spans */
   Shape queue;        /* shared-atomic, many regions */
   /* `auto` leaves shared memory past this many windows, or where a region has more than so many
    * tallies for each sample. */

@@ -189,7 +189,7 @@ report_shapes (const Case &c)
     for (uint32_t kib = 16; kib * blocks * 1024 <= tuning->block_shared_bytes; kib = kib == 64 ? 96
              : kib == 96                                                                       ? 128
                          : 2 * kib) {
-      tuning->shares = tuning->queue = { threads, blocks, kib * 1024 };
+      tuning->portions = tuning->queue = { threads, blocks, kib * 1024 };
       tuning->stripes =
           tuning->word_stripes = { 1024, blocks, kib * 1024 }; /* its threads are fixed */
       report (std::to_string (blocks) + "x" + std::to_string (threads) + "/" + std::to_string (kib),

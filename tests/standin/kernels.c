@@ -5,7 +5,7 @@
 #include <glib.h>
 
 #include "cuda/launch.h"
-#include "paint.h"
+#include "apply/paint.h"
 #include "standin.h"
 
 static void
@@ -26,33 +26,33 @@ deliver (const Delivery *delivery)
 
 static void
 tally (
-    const Launch *launch, const Share *share, uint32_t window, const Table *table, uint32_t value)
+    const Launch *launch, const Portion *portion, uint32_t window, const Table *table, uint32_t value)
 {
-  const Sink *sink = &launch->sink;
-  if (table->size == 0 || value / share->window_size != window)
+  const Destination *destination = &launch->destination;
+  if (table->size == 0 || value / portion->window_size != window)
     return;
   size_t index = table->tally_offset + value;
-  if (sink->binned)
-    index = table->one_bin_per_tally ? table->count_offset + value : sink->count_of_tally[index];
-  index += (size_t) share->span.region * sink->region_size;
-  if (sink->wide)
-    ((uint64_t *) sink->counters)[index]++;
+  if (destination->binned)
+    index = table->one_bin_per_tally ? table->count_offset + value : destination->count_of_tally[index];
+  index += (size_t) portion->span.region * destination->region_size;
+  if (destination->wide)
+    ((uint64_t *) destination->counters)[index]++;
   else
-    ((uint32_t *) sink->counters)[index]++;
+    ((uint32_t *) destination->counters)[index]++;
 }
 
 static void
-count_row (const Launch *launch, const Share *share, uint32_t window, uint32_t y)
+count_row (const Launch *launch, const Portion *portion, uint32_t window, uint32_t y)
 {
-  const Span *span = &share->span;
+  const Span *span = &portion->span;
   const Pass *pass = &launch->passes[span->pass];
   for (uint32_t place = 0; pass->kind == PASS_PACKED && place < pass->period; place++) {
-    for (int32_t field = span->begin[place]; field < span->end[place]; field++) {
+    for (int32_t slot = span->begin[place]; slot < span->end[place]; slot++) {
       const Table *table = &pass->tables[pass->table_at[place]];
-      if ((uint32_t) field % pass->period == place)
-        tally (launch, share, window, table,
+      if ((uint32_t) slot % pass->period == place)
+        tally (launch, portion, window, table,
             read_code (&launch->sampler.current[table->component], ACCESS_ANY,
-                (uint32_t) field / table->field_spacing, y));
+                (uint32_t) slot / table->slot_spacing, y));
     }
   }
   for (uint32_t column = 0; pass->kind != PASS_PACKED && column < span->columns; column++) {
@@ -60,22 +60,22 @@ count_row (const Launch *launch, const Share *share, uint32_t window, uint32_t y
     find_tallies (&launch->sampler, pass, pass->kind, launch->sampler.access,
         span->x + column * launch->step_x, y, found);
     for (int i = 0; i < MAX_TABLES; i++)
-      tally (launch, share, window, &pass->tables[i], found[i]);
+      tally (launch, portion, window, &pass->tables[i], found[i]);
   }
 }
 
 static void
-count_share (const Launch *launch, uint32_t block)
+count_portion (const Launch *launch, uint32_t block)
 {
-  const Share *share = launch->queue ? &launch->queue[block] : launch->shares;
-  for (int i = 1; !launch->queue && i < MAX_SHARES; i++)
-    share += block >= launch->first_blocks[i];
-  const uint32_t chunk = (block - share->first_block) / share->windows,
-                 first = chunk * share->chunk_rows + MIN (chunk, share->taller_chunks);
-  for (uint32_t row = first; row < first + share->chunk_rows + (chunk < share->taller_chunks);
+  const Portion *portion = launch->queue ? &launch->queue[block] : launch->portions;
+  for (int i = 1; !launch->queue && i < MAX_PORTIONS; i++)
+    portion += block >= launch->first_blocks[i];
+  const uint32_t chunk = (block - portion->first_block) / portion->windows,
+                 first = chunk * portion->chunk_rows + MIN (chunk, portion->taller_chunks);
+  for (uint32_t row = first; row < first + portion->chunk_rows + (chunk < portion->taller_chunks);
        row++)
-    count_row (launch, share, (block - share->first_block) % share->windows,
-        share->span.y + row * launch->step_y);
+    count_row (launch, portion, (block - portion->first_block) % portion->windows,
+        portion->span.y + row * launch->step_y);
 }
 
 static void
@@ -85,19 +85,19 @@ count_stripe (const StripeLaunch *launch, uint32_t block, Packing packing, int s
   for (int i = 1; i < MAX_STRIPES; i++)
     stripe += block >= launch->first_blocks[i];
   block -= stripe->first_block;
-  const uint32_t word_bytes = 1u << packing, word_fields = packing == PACKING_3X10 ? 3 : 1,
+  const uint32_t word_bytes = 1u << packing, word_slots = packing == PACKING_3X10 ? 3 : 1,
                  row_bytes = stripe->row_vectors * VECTOR_BYTES;
   const uint32_t table_bytes = 4u << stripe->depth << stripe->log2_copies;
 
   for (uint32_t row = 0; row < stripe->block_rows + (block < stripe->taller_blocks); row++) {
     const uint8_t *start =
         stripe->first_vector + (block * stripe->row_step + row * (row_bytes + stripe->row_gap));
-    for (uint32_t field = 0; field < row_bytes / word_bytes * word_fields; field++) {
-      const uint64_t word = load_word (start + (size_t) (field / word_fields) * word_bytes,
+    for (uint32_t slot = 0; slot < row_bytes / word_bytes * word_slots; slot++) {
+      const uint64_t word = load_word (start + (size_t) (slot / word_slots) * word_bytes,
           word_bytes, stripe->byte_order == SWAPPED_HALVES);
-      const uint32_t shift = packing == PACKING_16 ? stripe->shift : field % word_fields * 10;
-      if ((int) (field % MAX_PERIOD) != skipped)
-        stripe->counters[stripe->table_bytes[field % MAX_PERIOD] / table_bytes]
+      const uint32_t shift = packing == PACKING_16 ? stripe->shift : slot % word_slots * 10;
+      if ((int) (slot % MAX_PERIOD) != skipped)
+        stripe->counters[stripe->table_bytes[slot % MAX_PERIOD] / table_bytes]
                         [word >> shift & ((1u << stripe->depth) - 1)]++;
     }
   }
@@ -137,8 +137,8 @@ standin_act_out (const char *kernel, unsigned blocks, const void *argument)
     for (uint32_t cell = 0; cell < painter->columns * painter->rows; cell++)
       paint_cell (painter, cell % painter->columns, cell / painter->columns);
   } else {
-    clear (&((const Launch *) argument)->sink.clearing);
+    clear (&((const Launch *) argument)->destination.clearing);
     for (unsigned block = 0; block < blocks; block++)
-      count_share (argument, block);
+      count_portion (argument, block);
   }
 }

@@ -5,7 +5,9 @@
 #include <dlfcn.h>
 #include <glib.h>
 
+#ifdef HAVE_CUDA
 #include "cuda/backend.h"
+#endif
 
 /* The driver is called by name, so that these tests also build without the toolkit. */
 static void *

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* What a back end implements. Its own state follows a Backend in memory. */
+
+#pragma once
+
+#include "apply/paint.h"
+#include "reduce/result.h"
+#include "request/work.h"
+
+typedef struct Backend Backend;
+
+/* A *flight* is a request from its sending until its last result is received. */
+typedef struct {
+  uint32_t number;        /* below CUHIST_MAX_IN_FLIGHT, and no other flight's */
+  CuhistResult **results; /* one for each input; they start with no records */
+  uint32_t n_results, n_received;
+} Flight;
+
+/* Those marked CUDA are NULL on the CPU. */
+typedef struct {
+  ChooseAlgorithm choose_algorithm; /* CUDA */
+  /* Also adds to the inputs' sums, and leaves the frames to keep in their histories' planes. */
+  bool (*send) (Backend *backend, const Work *work, Flight *flight, CuhistError *error);
+  /* CUDA: completes the flight's next result. After a failure nothing reads its frames. */
+  bool (*receive) (Backend *backend, Flight *flight, CuhistError *error);
+  /* CUDA: in place of results, leaves counts in @output. */
+  bool (*send_to_device) (
+      Backend *backend, const Work *work, const CuhistDeviceCounts *output, CuhistError *error);
+  /* CUDA: @output may be NULL. */
+  bool (*scratch_size) (Backend *backend, const Work *work, const CuhistDeviceCounts *output,
+      size_t *size, CuhistError *error);
+  /* CUDA: for frames on the device. */
+  bool (*paint) (
+      Backend *backend, const CuhistPainting *painting, Painter *painter, CuhistError *error);
+  /* CUDA: copies @size bytes of its memory to the host. */
+  bool (*download) (Backend *backend, void *to, uintptr_t from, size_t size, CuhistError *error);
+  /* CUDA: the CPU's storage is from malloc (). */
+  void (*release) (Backend *backend, Storage *storage);
+  void (*destroy) (Backend *backend);
+} BackendCalls;
+
+struct Backend {
+  const BackendCalls *calls;
+};
+
+Backend *cuhist_cpu_backend_new (const CuhistEngineParams *params, CuhistError *error);
+Backend *cuhist_cuda_backend_new (const CuhistEngineParams *params, CuhistError *error);

@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The piece that a block counts, its shared counters, and their way to the destination. */
+
+#pragma once
+
+#include "block_histogram.cuh"
+#include "destination.cuh"
+
+namespace cuhist
+{
+
+struct Piece : Portion {
+  uint32_t first_row, rows; /* of the span's */
+  uint32_t window_start;
+
+  __device__ __forceinline__ explicit Piece (const Launch &launch)
+  {
+    if (launch.queue) {
+      Portion::operator= (launch.queue[blockIdx.x]);
+    } else {
+      uint32_t index = 0;
+#pragma unroll
+      for (int i = 1; i < MAX_PORTIONS; i++)
+        index += blockIdx.x >= launch.first_blocks[i];
+      Portion::operator= (launch.portions[index]);
+    }
+
+    uint32_t chunk = blockIdx.x - first_block;
+    window_start = 0;
+    if (windows > 1) {
+      window_start = chunk % windows * window_size;
+      chunk /= windows;
+    }
+    first_row = chunk * chunk_rows + min (chunk, taller_chunks);
+    rows = chunk_rows + (chunk < taller_chunks);
+  }
+
+  /* The counters of @n_tables tables, from the one of this rank. */
+  __device__ __forceinline__ BlockCounts counts (uint32_t rank, uint32_t n_tables = 1) const
+  {
+    return { shared_counters + (rank * window_size << log2_copies), n_tables * window_size,
+      log2_copies };
+  }
+};
+
+__device__ __forceinline__ void
+flush_piece (const Launch &launch, const Piece &piece)
+{
+  const Pass &pass = launch.passes[piece.span.pass];
+  __syncthreads ();
+
+  /* Each table starts at another thread, so that small ones are flushed side by side. */
+  uint32_t first = threadIdx.x;
+#pragma unroll
+  for (int i = 0; i < MAX_TABLES; i++) {
+    const Table &table = pass.tables[i];
+    const uint32_t bins =
+        min (piece.window_size, max (table.size, piece.window_start) - piece.window_start);
+#pragma unroll 1
+    for (uint32_t bin = first; bin < bins; bin += blockDim.x) {
+      uint32_t count = piece.counts (table.rank).total (bin);
+      if (count)
+        add_to_destination (launch.destination, piece.span.region, table, piece.window_start + bin, count);
+    }
+    first = (first - bins) & (blockDim.x - 1);
+  }
+}
+
+} // namespace cuhist

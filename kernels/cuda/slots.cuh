@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The packed slots of one 16-byte vector. */
+
+#pragma once
+
+#include "launch.h"
+
+namespace cuhist
+{
+
+/* Shared counters leave little room for the L1 cache, and a frame is read only once. */
+__device__ __forceinline__ uint4
+load_once (const uint8_t *at)
+{
+  uint4 vector;
+  asm volatile("ld.global.nc.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(vector.x), "=r"(vector.y), "=r"(vector.z), "=r"(vector.w)
+               : "l"(at));
+  return vector;
+}
+
+__device__ __forceinline__ void
+increment_shared (uint32_t address)
+{
+  atomicAdd ((uint32_t *) __cvta_shared_to_generic (address), 1);
+}
+
+template <Packing Packed>
+class Slots
+{
+  uint32_t words[4];
+
+public:
+  static constexpr int COUNT = Packed == PACKING_8 ? 16 : Packed == PACKING_16 ? 8 : 12;
+
+  /* Only 16-bit slots use the last three. */
+  __device__ __forceinline__ Slots (
+      uint4 vector, uint32_t byte_order, uint32_t shift, uint32_t depth)
+      : words{ vector.x, vector.y, vector.z, vector.w }
+  {
+    if (Packed == PACKING_16) {
+#pragma unroll
+      for (uint32_t &word : words)
+        word = __byte_perm (word, 0, byte_order) >> shift & ((1u << depth) - 1) * 0x10001;
+    }
+  }
+
+  __device__ __forceinline__ uint32_t code (int slot) const
+  {
+    constexpr int bits = Packed == PACKING_8 ? 8
+        : Packed == PACKING_16               ? 16
+                                             : 10,
+                  in_a_word = COUNT / 4;
+    return words[slot / in_a_word] >> slot % in_a_word * bits & ((1u << bits) - 1);
+  }
+
+  /* A dot product picks a byte or a half out of a word, scales it and adds the table in one step.
+   */
+  __device__ __forceinline__ uint32_t counter (
+      int slot, uint32_t table, uint32_t counter_bytes) const
+  {
+    if (Packed == PACKING_8)
+      return __dp4a (words[slot / 4], counter_bytes << slot % 4 * 8, table);
+    if (Packed == PACKING_16)
+      return __dp2a_lo (words[slot / 2], counter_bytes << slot % 2 * 8, table);
+    return table + code (slot) * counter_bytes;
+  }
+};
+
+} // namespace cuhist

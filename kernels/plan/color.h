@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Colour arithmetic for the CPU and the GPU. Integers decide every result, so the two agree. */
+
+#pragma once
+
+#include "base/portable.h"
+
+#define MATRIX_SHIFT 24
+/* At up to 8 bits, so many low bits of a row are zero, and its sums fit 32 bits without them. */
+#define NARROW_SHIFT 8
+
+typedef struct {
+  int64_t bias;
+  int32_t weights[3];
+} MatrixRow;
+
+/* From a pixel's three stored components. */
+typedef struct {
+  MatrixRow rgb[3];
+  MatrixRow yuv[3]; /* only if @from_rgb */
+  uint32_t depth;
+  bool from_rgb;
+} ColorMatrix;
+
+PORTABLE uint32_t
+apply_row (const MatrixRow *row, const uint32_t pixel[3], uint32_t depth, bool narrow)
+{
+  int32_t code;
+  if (narrow) {
+    int32_t sum = (int32_t) (row->bias >> NARROW_SHIFT);
+    /* Luma comes last, so that pixels that share their chroma share the sum so far. */
+    for (int i = 2; i >= 0; i--)
+      sum += (row->weights[i] >> NARROW_SHIFT) * (int32_t) pixel[i];
+    code = sum >> (MATRIX_SHIFT - NARROW_SHIFT);
+  } else {
+    int64_t sum = row->bias;
+    for (int i = 2; i >= 0; i--)
+      sum += (int64_t) row->weights[i] * (int32_t) pixel[i];
+    code = (int32_t) (sum >> MATRIX_SHIFT);
+  }
+  const int32_t top = narrow ? 255 : (1 << depth) - 1;
+  code = code < 0 ? 0 : code;
+  return (uint32_t) (code > top ? top : code);
+}

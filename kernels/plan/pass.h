@@ -1,0 +1,111 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* A pass is one walk over a region, which counts up to MAX_TABLES channels. The general way from a
+ * position to its tallies serves every format and channel, on the CPU and on the GPU. */
+
+#pragma once
+
+#include "formulas.h"
+
+/* The tallies of one channel. */
+typedef struct {
+  uint32_t size; /* 0: the pass does not count it */
+  uint32_t tally_offset;
+  uint32_t count_offset;
+  uint8_t rank; /* among the tables that its pass has */
+  uint8_t component;
+  uint8_t first_slot, slot_spacing; /* where a packed pass finds its samples */
+  uint8_t channel;
+  bool one_bin_per_tally;
+} Table;
+
+typedef enum {
+  PASS_PACKED, /* the fast path: see Packing */
+  PASS_CODES,  /* a stored component */
+  PASS_BINS,   /* one that is too wide to have codes */
+#define LIST_KIND(kind, ...) kind,
+  FORMULAS (LIST_KIND)
+#undef LIST_KIND
+} PassKind;
+
+/* A packed row is a run of equal *slots*, which take turns at belonging to each table. */
+typedef enum {
+  PACKING_8,
+  PACKING_16,
+  PACKING_3X10, /* three slots in the low bits of each little-endian 32-bit word */
+} Packing;
+
+#define MAX_PERIOD 4
+#define NO_TABLE 0xff
+
+typedef struct {
+  uint8_t kind;
+  uint8_t component; /* whose grid of samples is walked */
+  uint8_t n_tables;
+  uint8_t wanted; /* a bit for each table that has a size */
+  uint8_t packing;
+  uint8_t period;               /* 3 or 4 */
+  uint8_t table_at[MAX_PERIOD]; /* for slot i % period */
+  bool reads_history; /* a packed pass then counts each slot's difference from the last frame's */
+  uint8_t cost;       /* as a Formula's */
+  uint16_t channels;  /* a bit for each that it counts */
+  uint32_t edge_offset;
+  uint32_t widest; /* of its tables' sizes */
+  Table tables[MAX_TABLES];
+} Pass;
+
+/* The samples of one pass in one region. */
+typedef struct {
+  uint32_t region, pass; /* regions are numbered through the whole request */
+  uint32_t x, columns;   /* in the pass's grid of samples */
+  uint32_t y, rows;
+  /* Packed passes: the slots of a row to count, for each place in the period. */
+  int32_t begin[MAX_PERIOD], end[MAX_PERIOD];
+} Span;
+
+/* The most tables that a general pass of this kind has. */
+PORTABLE uint32_t
+tables_of_kind (PassKind kind)
+{
+#define TABLES_IF(row_kind, name, n_tables) kind == (row_kind) ? (n_tables):
+  return FORMULAS (TABLES_IF) 1;
+#undef TABLES_IF
+}
+
+/* Finds, for each table of @pass, the tally of sample (@x, @y). */
+PORTABLE void
+find_tallies (const Sampler *sampler, const Pass *pass, PassKind kind, Access access, uint32_t x,
+    uint32_t y, uint32_t tallies[MAX_TABLES])
+{
+  const Position at = { sampler, access, pass->component, pass->wanted, x, y };
+  const Reader *reader = &sampler->current[pass->component];
+  switch (kind) {
+#define DERIVE(row_kind, name, n_tables) \
+  case row_kind:                         \
+    name##_codes (at, tallies);          \
+    break;
+    FORMULAS (DERIVE)
+#undef DERIVE
+    case PASS_BINS:
+      tallies[0] = find_bin (sampler->edges + pass->edge_offset,
+          pass->tables[0].size - CUHIST_N_OUTLIERS, read_value (reader, x, y));
+      break;
+    default:
+      tallies[0] = read_code (reader, access, x, y);
+      break;
+  }
+}
+
+/* Runs the caller's macro WALK (kind) with the kind of a pass over codes as a constant, which
+ * specialises its loop. */
+#define WALK_CASE(kind, ...) \
+  case kind:                 \
+    WALK (kind);             \
+    break;
+#define WALK_WITH_CONSTANT_KIND(kind) \
+  switch (kind) {                     \
+    FORMULAS (WALK_CASE)              \
+    default:                          \
+      WALK (PASS_CODES);              \
+      break;                          \
+  }

@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Cuts each region into a span for each pass. */
+
+#include "work.h"
+
+typedef struct {
+  Work *work;
+  Span *spans;
+} Builder;
+
+/* Sets the span's slots, and returns the most samples that a table has in each row. */
+static uint32_t
+find_slots (const CuhistFormat *format, const Pass *pass, const Box *box, Span *span)
+{
+  uint32_t columns = 0;
+  for (uint32_t place = 0; place < pass->period; place++) {
+    if (pass->table_at[place] == NO_TABLE)
+      continue;
+    const Table *table = &pass->tables[pass->table_at[place]];
+    const CuhistComponent *c = &format->components[table->component];
+    uint32_t first = (uint32_t) samples_before (box->x0, c->log2_x, c->x_phase);
+    uint32_t end = (uint32_t) samples_before (box->x1, c->log2_x, c->x_phase);
+    if (first < end) {
+      span->begin[place] = (int32_t) (table->first_slot + first * table->slot_spacing);
+      span->end[place] = (int32_t) (table->first_slot + (end - 1) * table->slot_spacing + 1);
+      columns = MAX (columns, end - first);
+    }
+  }
+  return columns;
+}
+
+static void
+add_spans (Builder *builder, uint32_t index, const Box *box)
+{
+  Work *work = builder->work;
+  const CuhistFormat *format = &work->outline.plan->format;
+  const WorkRegion *region = &work->regions[index];
+  const InputOutline *input = &work->input_outlines[region->input];
+  const uint32_t step_x = work->outline.step_x, step_y = row_step (work, region->input);
+  for (uint32_t i = 0; i < work->passes->n_passes; i++) {
+    const Pass *pass = &work->passes->passes[i];
+    const CuhistComponent *c = &format->components[pass->component];
+    if (!(pass->channels & ~region->skipped_channels) ||
+        (pass->reads_history && !input->has_previous))
+      continue;
+    Span *span = &builder->spans[work->n_spans];
+    *span = (Span){
+      .region = index,
+      .pass = i,
+      .x = (uint32_t) samples_before (box->x0, c->log2_x, c->x_phase),
+      .y = (uint32_t) samples_before (box->y0, c->log2_y, c->y_phase),
+    };
+    if (input->field != CUHIST_FIELD_BOTH)
+      span->y += (span->y & 1) != (input->field == CUHIST_FIELD_BOTTOM);
+    const uint32_t x_end = (uint32_t) samples_before (box->x1, c->log2_x, c->x_phase),
+                   y_end =
+                       MAX (span->y, (uint32_t) samples_before (box->y1, c->log2_y, c->y_phase));
+    span->rows = (y_end - span->y + step_y - 1) / step_y;
+    span->columns = pass->kind == PASS_PACKED ? find_slots (format, pass, box, span)
+                                              : (x_end - span->x + step_x - 1) / step_x;
+    work->n_spans += span->rows && span->columns;
+  }
+}
+
+bool
+cuhist_work_cut (Work *work, CuhistError *error)
+{
+  const WorkOutline *outline = &work->outline;
+  const size_t most_boxes = (size_t) outline->n_regions + outline->n_inputs;
+  if (!cuhist_reserve (
+          &work->span_storage, most_boxes * work->passes->n_passes * sizeof (Span), error))
+    return false;
+  Builder builder = { work, work->span_storage.data };
+  work->spans = builder.spans;
+  work->n_spans = 0;
+
+  for (uint32_t i = 0; i < outline->n_regions; i++) {
+    const uint64_t width = work->input_outlines[work->regions[i].input].width;
+    if (width <= CUHIST_MAX_SIZE) {
+      add_spans (&builder, i, &work->regions[i].box);
+      continue;
+    }
+    const uint32_t rows = (uint32_t) (width / ARRAY_ROW_PIXELS);
+    add_spans (&builder, i, &(Box){ 0, ARRAY_ROW_PIXELS, 0, rows });
+    add_spans (&builder, i, &(Box){ 0, (uint32_t) (width % ARRAY_ROW_PIXELS), rows, rows + 1 });
+  }
+  return true;
+}

@@ -1,0 +1,101 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Work: a request, checked and cut into spans. Every back end starts from this.
+ *
+ * One request is usually like the last but for where its frames are. Its *outline* is all else
+ * about it, and what follows from that is worked out again only when it changes. */
+
+#pragma once
+
+#include "frame.h"
+#include "state.h"
+
+#define NO_INPUT UINT32_MAX
+/* A longer array is folded into rows of this length. */
+#define ARRAY_ROW_PIXELS CUHIST_MAX_SIZE
+
+typedef struct {
+  /* A long array is folded into rows. Each plane ends soon after its last sample. */
+  CuhistFrame frame;
+  CuhistHistory *history;
+  CuhistSum *sum;
+  /* The frame that differences are from is an earlier input's, or else is in the history. */
+  bool has_previous;
+  uint32_t previous_input;
+  bool keeps; /* this frame is the one to leave in the history */
+  uint32_t first_region, n_regions;
+} WorkInput;
+
+typedef struct {
+  Box box;
+  uint32_t input;
+  uint16_t skipped_channels, tallied_channels;
+} WorkRegion;
+
+typedef struct {
+  CuhistPlan *plan;
+  uint32_t answers;
+  uint32_t step_x, step_y; /* see also row_step () */
+  CuhistAlgorithm wanted_algorithm;
+  bool packed; /* its frames allow packed passes */
+  bool wide;   /* it has an array of more samples than a narrow record holds */
+  uint32_t n_inputs, n_regions;
+} WorkOutline;
+
+/* What spans and schedules depend on, of an input. */
+typedef struct {
+  uint64_t width;
+  uint32_t height;
+  CuhistField field;
+  size_t strides[CUHIST_MAX_PLANES], sizes[CUHIST_MAX_PLANES];
+  uint8_t phases[CUHIST_MAX_PLANES];
+  bool on_device, has_previous, updates_history;
+} InputOutline;
+
+typedef struct {
+  WorkOutline outline;
+  const InputOutline *input_outlines;
+  const WorkRegion *regions; /* input after input */
+  const WorkInput *inputs;
+  void *stream, *scratch;
+  size_t scratch_size;
+
+  uint64_t version; /* changes when any of the outlines or regions does */
+  CuhistAlgorithm algorithm;
+  const PassList *passes;
+  const Span *spans; /* in order of region; none is empty */
+  uint32_t n_spans;
+
+  HostBuffer input_storage, span_storage;
+  HostBuffer outlines, next_outlines; /* the three above, one after another */
+  size_t outlines_size;
+} Work;
+
+/* Resolves CUHIST_ALGORITHM_AUTO. It sees all of @work but its passes and spans. */
+typedef CuhistAlgorithm (*ChooseAlgorithm) (const void *backend, const Work *work);
+
+/* @work starts zeroed, and is used for one request after another. @choose may be NULL. */
+bool cuhist_work_update (Work *work, const CuhistEngine *engine, const CuhistRequest *request,
+    ChooseAlgorithm choose, const void *backend, CuhistError *error);
+void cuhist_work_clear (Work *work);
+
+/* Cuts @work's regions into spans. */
+bool cuhist_work_cut (Work *work, CuhistError *error);
+
+/* Rows of samples from one counted row of @input to the next. */
+static inline uint32_t
+row_step (const Work *work, uint32_t input)
+{
+  return work->outline.step_y * (work->input_outlines[input].field == CUHIST_FIELD_BOTH ? 1 : 2);
+}
+
+/* The answers that @region's record of @channel holds. */
+static inline uint32_t
+region_answers (uint32_t answers, uint32_t tallied_channels, uint32_t channel)
+{
+  return answers | (tallied_channels >> channel & 1 ? CUHIST_ANSWER_TALLIES : 0);
+}
+
+/* A sampler for @input that finds its frame at @planes, and the frame before at @previous. */
+void cuhist_work_sampler (const Work *work, const WorkInput *input, const CuhistPlane *planes,
+    const CuhistPlane *previous, Sampler *sampler);
