@@ -44,5 +44,12 @@ struct Backend {
   const BackendCalls *calls;
 };
 
+/* An engine starts with this. */
+static inline Backend *
+backend_of (CuhistEngine *engine)
+{
+  return *(Backend **) engine;
+}
+
 Backend *cuhist_cpu_backend_new (const CuhistEngineParams *params, CuhistError *error);
 Backend *cuhist_cuda_backend_new (const CuhistEngineParams *params, CuhistError *error);

@@ -2,31 +2,51 @@
 
 #include "arguments.h"
 
-void
-cuhist_describe_portions (Launch *launch, const Schedule *schedule, const Work *work,
-    const CuhistPlane *planes, const History *history)
+InputPlanes
+cuhist_input_planes (const DeviceFrames *frames)
 {
-  for (uint32_t i = 0; !schedule->queued && i < MAX_PORTIONS; i++) {
-    launch->first_blocks[i] = i < work->n_spans ? schedule->portions[i].first_block : UINT32_MAX;
-    if (i < work->n_spans)
-      launch->portions[i] = schedule->portions[i];
-  }
+  InputPlanes input;
   for (int i = 0; i < CUHIST_MAX_PLANES; i++) {
-    launch->planes[i] = planes[i].data;
-    launch->plane_sizes[i] = planes[i].size;
+    input.planes[i] = frames->current[i].data;
+    input.sizes[i] = frames->current[i].size;
+    input.previous[i] = frames->previous[i].data;
   }
-  launch->step_x = work->step_x;
-  launch->step_y = work->step_y;
-  cuhist_work_sampler (work, planes, history, &launch->sampler);
+  return input;
+}
+
+void
+cuhist_describe_portions (Launch *launch, const Launches *launches, const Counting *counting)
+{
+  const Work *work = launches->work;
+  const CUdeviceptr *areas = launches->scratch->addresses;
+  const Portion *portions = launches->schedule->portions + counting->first_portion;
+  const DeviceFrames *frames = &launches->frames[counting->first_input];
+  launch->queue =
+      counting->queued ? (const Portion *) areas[AREA_QUEUE] + counting->first_portion : NULL;
+  for (uint32_t i = 0; !counting->queued && i < MAX_PORTIONS; i++) {
+    launch->first_blocks[i] = i < counting->n_spans ? portions[i].first_block : UINT32_MAX;
+    if (i < counting->n_spans)
+      launch->portions[i] = portions[i];
+  }
+  launch->inputs = counting->several_inputs ? (const InputPlanes *) areas[AREA_INPUTS] : NULL;
+  launch->input = cuhist_input_planes (frames);
+  launch->step_x = work->outline.step_x;
+  launch->step_y = row_step (work, counting->first_input);
+  launch->destination = launches->destination;
+  cuhist_work_sampler (work, &work->inputs[counting->first_input], frames->current,
+      frames->previous, &launch->sampler);
+  launch->sampler.edges = (const double *) areas[AREA_EDGES];
   memcpy (launch->passes, work->passes->passes, work->passes->n_passes * sizeof (Pass));
 }
 
 static void
-describe_stripe (Stripe *stripe, const Portion *portion, uint32_t blocks, const Work *work,
-    const CuhistPlane *planes, const Destination *destination)
+describe_stripe (Stripe *stripe, const Portion *portion, uint32_t blocks, const Launches *launches)
 {
+  const Work *work = launches->work;
+  const Destination *destination = &launches->destination;
+  const CuhistPlane *planes = launches->frames[portion->input].current;
   const Pass *pass = &work->passes->passes[portion->span.pass];
-  const CuhistComponent *layout = &work->plan->format.components[pass->component];
+  const CuhistComponent *layout = &work->outline.plan->format.components[pass->component];
   *stripe = (Stripe){
     .first_vector = (const uint8_t *) planes[portion->plane].data + portion->first_row_offset +
         portion->first_byte,
@@ -47,22 +67,45 @@ describe_stripe (Stripe *stripe, const Portion *portion, uint32_t blocks, const 
   for (int place = 0; place < MAX_PERIOD; place++)
     stripe->table_bytes[place] = pass->table_at[place] * table_bytes;
   uint32_t *region =
-      (uint32_t *) destination->counters + (size_t) portion->span.region * destination->region_size;
+      (uint32_t *) destination->counts + (size_t) portion->span.region * destination->region_size;
   for (int i = 0; i < pass->n_tables; i++)
-    stripe->counters[i] = region +
+    stripe->counts[i] = region +
         (destination->binned ? pass->tables[i].count_offset : pass->tables[i].tally_offset);
 }
 
 void
-cuhist_describe_stripes (StripeLaunch *launch, const Schedule *schedule, const Work *work,
-    const CuhistPlane *planes, const Destination *destination)
+cuhist_describe_stripes (StripeLaunch *launch, const Launches *launches, const Counting *counting)
 {
-  const Portion *portions = schedule->portions;
+  const Portion *portions = launches->schedule->portions + counting->first_portion;
+  launch->clearing = launches->destination.clearing;
   for (uint32_t i = 0; i < MAX_STRIPES; i++) {
-    const uint32_t end = i + 1 < work->n_spans ? portions[i + 1].first_block : schedule->blocks;
-    launch->first_blocks[i] = i < work->n_spans ? portions[i].first_block : UINT32_MAX;
-    if (i < work->n_spans)
-      describe_stripe (&launch->stripes[i], &portions[i], end - portions[i].first_block, work,
-          planes, destination);
+    const uint32_t end = i + 1 < counting->n_spans ? portions[i + 1].first_block : counting->blocks;
+    launch->first_blocks[i] = i < counting->n_spans ? portions[i].first_block : UINT32_MAX;
+    if (i < counting->n_spans)
+      describe_stripe (&launch->stripes[i], &portions[i], end - portions[i].first_block, launches);
+  }
+}
+
+void
+cuhist_describe_delivery (
+    Delivery *delivery, const Launches *launches, const Wave *wave, bool has_sums)
+{
+  const CuhistPlan *plan = launches->work->outline.plan;
+  const CUdeviceptr *areas = launches->scratch->addresses;
+  *delivery = (Delivery){
+    .tallies = (uint32_t *) areas[AREA_TALLIES],
+    .outlets = (const Outlet *) areas[AREA_OUTLETS] + wave->first_region,
+    .sums = has_sums ? (const SumOutlet *) areas[AREA_SUMS] + wave->first_region : NULL,
+    .recipe = (const uint8_t *) areas[AREA_RECIPE],
+    .logarithms = (const Logarithms *) areas[AREA_LOGARITHMS],
+    .cumulative = (uint32_t *) areas[AREA_CUMULATIVE],
+    .gatherings = (Gathering *) areas[AREA_GATHERINGS],
+    .region_tallies = plan->n_tallies,
+    .n_channels = plan->n_channels,
+    .answers = launches->work->outline.answers,
+  };
+  for (uint32_t i = 0; i < plan->n_channels; i++) {
+    delivery->reductions[i] = plan->reductions[i];
+    delivery->region_sections += sections_of (&plan->reductions[i]);
   }
 }

@@ -1,13 +1,30 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Fills in a counting kernel's argument from a schedule. @planes are where the device finds the
- * frame. The destination and the scratch addresses are the caller's to set. */
+/* Fills in the kernels' arguments from a schedule. */
 
 #pragma once
 
 #include "schedule.h"
+#include "scratch.h"
 
-void cuhist_describe_portions (Launch *launch, const Schedule *schedule, const Work *work,
-    const CuhistPlane *planes, const History *history);
-void cuhist_describe_stripes (StripeLaunch *launch, const Schedule *schedule, const Work *work,
-    const CuhistPlane *planes, const Destination *destination);
+/* Where the device finds an input's frame, and the one before it. */
+typedef struct {
+  CuhistPlane current[CUHIST_MAX_PLANES], previous[CUHIST_MAX_PLANES];
+} DeviceFrames;
+
+/* What the launches of one request share. */
+typedef struct {
+  const Work *work;
+  const Schedule *schedule;
+  const Scratch *scratch;
+  const DeviceFrames *frames; /* for each input */
+  Destination destination;
+} Launches;
+
+InputPlanes cuhist_input_planes (const DeviceFrames *frames);
+void cuhist_describe_portions (Launch *launch, const Launches *launches, const Counting *counting);
+void cuhist_describe_stripes (
+    StripeLaunch *launch, const Launches *launches, const Counting *counting);
+/* All but the mailbox. */
+void cuhist_describe_delivery (
+    Delivery *delivery, const Launches *launches, const Wave *wave, bool has_sums);

@@ -1,291 +1,222 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The CUDA back end. A job is, in stream order: any uploads, one counting launch, a copy of the
- * planes that differences need, and the delivery of its tallies. */
+/* The CUDA back end: its calls, and the memory of each flight. */
 
 #include "backend.h"
 
-#include "arguments.h"
-#include "engine.h"
-#include "mailbox.h"
-#include "painting.h"
-#include "schedule.h"
-#include "scratch.h"
+#include <stdlib.h>
 
-#define MOST_WORDS_FOR_ONE_BLOCK 4096
+#include "backend/backend.h"
+#include "painting.h"
+#include "reduce/host.h"
+#include "sender.h"
 
 typedef struct {
-  CuhistEngine base;
-  Gpu gpu;
-  Schedule schedule;
   Scratch scratch;
   Mailbox mailbox;
-  DeviceBuffer kept_planes;
-  Destination destination;
-  DevicePainting layers;
-} CudaEngine;
+  CUstream stream;
+  bool follows_upload;
+  Nap nap;
+  uint32_t answers;
+} CudaFlight;
+
+typedef struct {
+  Backend base;
+  Gpu gpu;
+  Sender sender;
+  CudaFlight flights[CUHIST_MAX_IN_FLIGHT];
+  DevicePainting painting;
+} CudaBackend;
 
 static CuhistAlgorithm
-cuda_choose_algorithm (const CuhistEngine *engine, const CuhistJob *job)
+cuda_choose_algorithm (const void *backend, const Work *work)
 {
-  return cuhist_choose_algorithm (&((const CudaEngine *) engine)->gpu.tuning, job);
+  return cuhist_choose_algorithm (&((const CudaBackend *) backend)->gpu.tuning, work);
 }
 
-/* Where the device finds the frame, if any upload goes to @upload_base. Returns the upload size. */
-static size_t
-locate_frame (const Work *work, CUdeviceptr upload_base, CuhistPlane *planes)
-{
-  if (!work->frame.on_device)
-    return cuhist_place_planes (work->frame.planes, work->plan->planes_read, upload_base, planes);
-  memcpy (planes, work->frame.planes, sizeof work->frame.planes);
-  return 0;
-}
-
-static Destination
-destination_of (const Work *work, const CuhistDeviceCounts *output)
-{
-  if (!output)
-    return (Destination){ .region_size = work->plan->n_tallies,
-      .wide = work->most_samples > UINT32_MAX };
-  return (Destination){
-    .counters = output->counts,
-    .clearing.words = output->clear,
-    .region_size = work->plan->n_counts,
-    .binned = true,
-    .wide = output->bits == 64,
-  };
-}
-
-static size_t
-destination_words (const Destination *destination, const Work *work)
-{
-  return (size_t) work->n_regions * destination->region_size * (destination->wide ? 2 : 1);
-}
-
-/* Makes the schedule, and sets the scratch's sizes. */
-static bool
-prepare (CudaEngine *self, const Work *work, const CuhistDeviceCounts *output, CuhistError *error)
-{
-  const CuhistPlan *plan = work->plan;
-  const Destination destination = destination_of (work, output);
-  CuhistPlane planes[CUHIST_MAX_PLANES];
-  size_t *sizes = memset (self->scratch.sizes, 0, sizeof self->scratch.sizes);
-  sizes[AREA_FRAME] = locate_frame (work, 0, planes);
-  if (!output)
-    sizes[AREA_TALLIES] = (MAX (destination_words (&destination, work), 1) + 1) * sizeof (uint32_t);
-  for (uint32_t i = 0; i < plan->n_channels; i++) {
-    if (plan->channels[i].info.codes == 0)
-      sizes[AREA_EDGES] = plan->n_edges * sizeof *plan->edges;
-    if (output && !plan->channels[i].one_bin_per_tally)
-      sizes[AREA_BIN_MAP] = plan->n_tallies * sizeof *plan->count_of_tally;
-  }
-  const bool plain_destination = !destination.wide && sizes[AREA_BIN_MAP] == 0;
-  if (!cuhist_schedule (&self->schedule, &self->gpu.tuning, work, planes, plain_destination, error))
-    return false;
-  sizes[AREA_QUEUE] = self->schedule.queued ? self->schedule.blocks * sizeof (Portion) : 0;
-  return true;
-}
-
-static bool
-copy_planes (const CuhistPlane *to, const CuhistPlane *from, bool from_device, CUstream stream,
-    CuhistError *error)
-{
-  bool copied = true;
-  for (int i = 0; copied && i < CUHIST_MAX_PLANES; i++) {
-    if (to[i].size && from_device)
-      copied = DRIVER (
-          error, copy, (uintptr_t) to[i].data, (uintptr_t) from[i].data, to[i].size, stream);
-    else if (to[i].size)
-      copied = DRIVER (error, upload, (uintptr_t) to[i].data, from[i].data, to[i].size, stream);
-  }
-  return copied;
-}
-
-static bool
-open_destination (CudaEngine *self, const Work *work, const CuhistDeviceCounts *output,
-    CUstream stream, CuhistError *error)
-{
-  Destination *destination = &self->destination;
-  *destination = destination_of (work, output);
-  destination->count_of_tally = (const uint32_t *) self->scratch.addresses[AREA_BIN_MAP];
-  const size_t words = destination_words (destination, work);
-  if (!output)
-    destination->counters = (void *) self->scratch.addresses[AREA_TALLIES];
-  if (!output || words == 0)
-    return true;
-
-  destination->clearing.n_words = output->clear ? (uint32_t) words : 0;
-  bool no_launch_to_clear = output->clear && work->n_spans == 0;
-  return (output->accumulate ||
-             DRIVER (error, fill, (uintptr_t) destination->counters, 0, words, stream)) &&
-      (!no_launch_to_clear || DRIVER (error, fill, (uintptr_t) output->clear, 0, words, stream));
-}
-
-/* With a @delivery, the launch makes it too if it can, and then sets *@delivered. */
-static bool
-count (CudaEngine *self, const Work *work, const CuhistPlane *planes, const Delivery *delivery,
-    bool *delivered, CUstream stream, CuhistError *error)
-{
-  const Schedule *schedule = &self->schedule;
-  KernelCall call = { (Kernel) (work->algorithm - CUHIST_ALGORITHM_SHARED_ATOMIC), schedule->blocks,
-    schedule->threads, schedule->shared_bytes };
-  if (work->n_spans == 0)
-    return true;
-
-  if (schedule->stripe_kernel >= 0) {
-    StripeLaunch launch = { .clearing = self->destination.clearing };
-    cuhist_describe_stripes (&launch, schedule, work, planes, &self->destination);
-    *delivered = delivery && delivery->n_words <= MOST_WORDS_FOR_ONE_BLOCK;
-    if (*delivered)
-      launch.delivery = *delivery;
-    call.kernel = KERNEL_FIRST_STRIPES + schedule->stripe_kernel;
-    call.argument = &launch;
-    return cuhist_gpu_launch (&self->gpu, call, stream, error);
-  }
-
-  Launch launch = { .destination = self->destination };
-  cuhist_describe_portions (&launch, schedule, work, planes, &self->base.history);
-  launch.queue = schedule->queued ? (const Portion *) self->scratch.addresses[AREA_QUEUE] : NULL;
-  launch.sampler.edges = (const double *) self->scratch.addresses[AREA_EDGES];
-  call.argument = &launch;
-  return cuhist_gpu_launch (&self->gpu, call, stream, error);
-}
-
-static bool
-keep_frame (CudaEngine *self, const Work *work, const CuhistPlane *planes, CUstream stream,
-    CuhistError *error)
-{
-  CuhistPlane *kept = self->base.history.planes;
-  const uint32_t mask = work->plan->planes_to_keep;
-  const size_t size = cuhist_place_planes (planes, mask, 0, kept);
-  /* The launch may still be reading the memory that growing would free. */
-  if (size > self->kept_planes.size && self->kept_planes.size &&
-      !cuhist_gpu_finish (&self->gpu, stream, error))
-    return false;
-  if (!cuhist_device_reserve (&self->kept_planes, size, error))
-    return false;
-  cuhist_place_planes (planes, mask, self->kept_planes.address, kept);
-  return copy_planes (kept, planes, true, stream, error);
-}
-
-static bool
-enqueue (CudaEngine *self, const CuhistJob *job, const Work *work, const CuhistDeviceCounts *output,
-    CuhistError *error)
-{
-  CUstream stream = job->stream;
-  CuhistPlane planes[CUHIST_MAX_PLANES];
-  if (!cuhist_scratch_open (&self->scratch, job, self->schedule.portions, error))
-    return false;
-  locate_frame (work, self->scratch.addresses[AREA_FRAME], planes);
-  if (!(work->frame.on_device || copy_planes (planes, work->frame.planes, false, stream, error)) ||
-      !open_destination (self, work, output, stream, error) ||
-      !(output ||
-          cuhist_mailbox_expect (
-              &self->mailbox, &self->destination, self->base.pending_tallies, stream, error)))
-    return false;
-
-  /* Delivery tells the caller that the frame is free, so it must come after any keeping. */
-  const bool may_deliver = !output && !work->plan->planes_to_keep;
-  self->mailbox.follows_upload = !work->frame.on_device;
-  bool delivered = false;
-  return count (self, work, planes, may_deliver ? &self->mailbox.delivery : NULL, &delivered,
-             stream, error) &&
-      keep_frame (self, work, planes, stream, error) &&
-      (output || delivered || cuhist_mailbox_fetch (&self->mailbox, &self->gpu, error));
-}
-
-/* The caller may now free the frame, so nothing may be left reading it. */
+/* The caller may now free the frames, so nothing may be left reading them. */
 static void
-abandon_job (CudaEngine *self, CUstream stream)
+abandon (CudaFlight *flight)
 {
-  cuhist_driver.stream_synchronize (stream);
-  cuhist_scratch_forget (&self->scratch);
+  cuhist_driver.stream_synchronize (flight->stream);
+  cuhist_scratch_forget (&flight->scratch);
+  cuhist_mailbox_empty (&flight->mailbox);
 }
 
 static bool
-cuda_submit (CuhistEngine *engine, const CuhistJob *job, const Work *work,
-    const CuhistDeviceCounts *output, CuhistError *error)
+queue_request (CudaBackend *self, const Work *work, const CuhistDeviceCounts *output,
+    CudaFlight *flight, CuhistError *error)
 {
-  CudaEngine *self = (CudaEngine *) engine;
-  if (!prepare (self, work, output, error) || !cuhist_gpu_enter (&self->gpu, error))
+  if (!cuhist_sender_prepare (&self->sender, &self->gpu, work, output, error) ||
+      !cuhist_gpu_enter (&self->gpu, error))
     return false;
-  bool queued = enqueue (self, job, work, output, error);
+  flight->stream = work->stream;
+  const bool queued = cuhist_sender_queue (
+      &self->sender, &self->gpu, work, output, &flight->scratch, &flight->mailbox, error);
   if (!queued)
-    abandon_job (self, job->stream);
+    abandon (flight);
   cuhist_gpu_leave ();
   return queued;
 }
 
 static bool
-cuda_wait (CuhistEngine *engine, uint64_t *tallies, bool accumulate, CuhistError *error)
+cuda_send (Backend *backend, const Work *work, Flight *flight, CuhistError *error)
 {
-  CudaEngine *self = (CudaEngine *) engine;
-  if (cuhist_mailbox_collect (&self->mailbox, &self->gpu, tallies, accumulate, error))
+  CudaBackend *self = (CudaBackend *) backend;
+  CudaFlight *ours = &self->flights[flight->number];
+  if (!queue_request (self, work, NULL, ours, error))
+    return false;
+  ours->follows_upload = self->sender.uses[AREA_FRAMES].size > 0;
+  if (ours->follows_upload)
+    cuhist_nap_start (&ours->nap);
+  ours->answers = work->outline.answers;
+  return true;
+}
+
+static bool
+cuda_send_to_device (
+    Backend *backend, const Work *work, const CuhistDeviceCounts *output, CuhistError *error)
+{
+  CudaBackend *self = (CudaBackend *) backend;
+  return queue_request (self, work, output, &self->flights[0], error);
+}
+
+static bool
+download (
+    CudaBackend *self, void *to, uintptr_t from, size_t size, CUstream stream, CuhistError *error)
+{
+  if (!cuhist_gpu_enter (&self->gpu, error))
+    return false;
+  const bool copied = cuhist_gpu_download (to, from, size, stream, error);
+  cuhist_gpu_leave ();
+  return copied;
+}
+
+/* One long array, whose tallies are too large for the GPU's reduction. */
+static bool
+receive_wide (CudaBackend *self, CudaFlight *flight, CuhistResult *result, CuhistError *error)
+{
+  const CuhistPlan *plan = result->plan;
+  const size_t size = plan->n_tallies * sizeof (uint64_t);
+  uint64_t *tallies = cuhist_allocate (size, error);
+  bool reduced = tallies &&
+      download (
+          self, tallies, flight->scratch.addresses[AREA_TALLIES], size, flight->stream, error);
+  for (uint32_t i = 0; reduced && i < plan->n_channels; i++)
+    reduced = cuhist_reduce (
+        result, 0, i, flight->answers, tallies + plan->reductions[i].tally_offset, error);
+  cuhist_scratch_forget (&flight->scratch);
+  free (tallies);
+  return reduced;
+}
+
+static bool
+receive_records (CudaBackend *self, CudaFlight *ours, const Flight *flight, CuhistError *error)
+{
+  CuhistResult *result = flight->results[flight->n_received];
+  Waiter waiter = { &self->gpu, ours->stream };
+  /* The last result says that the frames are free, and with no records it has nothing to tell by.
+   */
+  if (result->n_regions == 0 && flight->n_received + 1 == flight->n_results)
+    return cuhist_wait_for_stream (&waiter, error);
+
+  const bool naps = ours->follows_upload && flight->n_received == 0;
+  if (naps)
+    cuhist_nap_take (&ours->nap);
+  const bool collected = cuhist_mailbox_collect (&ours->mailbox, result, &waiter, error);
+  const int64_t waited = cuhist_waiter_finish (&waiter);
+  if (naps)
+    cuhist_nap_steer (&ours->nap, waited);
+  return collected;
+}
+
+static bool
+cuda_receive (Backend *backend, Flight *flight, CuhistError *error)
+{
+  CudaBackend *self = (CudaBackend *) backend;
+  CudaFlight *ours = &self->flights[flight->number];
+  if (flight->results[flight->n_received]->wide
+          ? receive_wide (self, ours, flight->results[0], error)
+          : receive_records (self, ours, flight, error))
     return true;
   const bool entered = cuhist_gpu_enter (&self->gpu, NULL);
-  abandon_job (self, self->mailbox.stream);
+  abandon (ours);
   if (entered)
     cuhist_gpu_leave ();
   return false;
 }
 
 static bool
-cuda_scratch_size (CuhistEngine *engine, const CuhistJob *job, const Work *work,
-    const CuhistDeviceCounts *output, size_t *size, CuhistError *error)
+cuda_scratch_size (Backend *backend, const Work *work, const CuhistDeviceCounts *output,
+    size_t *size, CuhistError *error)
 {
-  CudaEngine *self = (CudaEngine *) engine;
-  if (!prepare (self, work, output, error))
+  CudaBackend *self = (CudaBackend *) backend;
+  if (!cuhist_sender_prepare (&self->sender, &self->gpu, work, output, error))
     return false;
-  *size = cuhist_scratch_total (&self->scratch);
+  *size = cuhist_scratch_total (self->sender.uses);
   return true;
 }
 
 static bool
-cuda_paint (
-    CuhistEngine *engine, const CuhistPainting *painting, Painter *painter, CuhistError *error)
+cuda_paint (Backend *backend, const CuhistPainting *painting, Painter *painter, CuhistError *error)
 {
-  CudaEngine *self = (CudaEngine *) engine;
+  CudaBackend *self = (CudaBackend *) backend;
   if (!cuhist_gpu_enter (&self->gpu, error))
     return false;
-  bool painted = cuhist_device_paint (&self->layers, &self->gpu, painting, painter, error);
+  bool painted = cuhist_device_paint (&self->painting, &self->gpu, painting, painter, error);
   cuhist_gpu_leave ();
   return painted;
 }
 
-static void
-cuda_destroy (CuhistEngine *engine)
+static bool
+cuda_download (Backend *backend, void *to, uintptr_t from, size_t size, CuhistError *error)
 {
-  CudaEngine *self = (CudaEngine *) engine;
-  bool entered = self->gpu.module && cuhist_gpu_enter (&self->gpu, NULL);
-  if (entered && engine->pending)
-    cuhist_driver.stream_synchronize (self->mailbox.stream);
-  cuhist_scratch_release (&self->scratch);
-  cuhist_device_release (&self->kept_planes);
-  cuhist_mailbox_release (&self->mailbox);
-  cuhist_device_painting_release (&self->layers);
+  return download ((CudaBackend *) backend, to, from, size, NULL, error);
+}
+
+static void
+cuda_release (Backend *backend, Storage *storage)
+{
+  const bool entered = cuhist_gpu_enter (&((CudaBackend *) backend)->gpu, NULL);
+  cuhist_device_release (storage);
+  if (entered)
+    cuhist_gpu_leave ();
+}
+
+static void
+cuda_destroy (Backend *backend)
+{
+  CudaBackend *self = (CudaBackend *) backend;
+  const bool entered = self->gpu.module && cuhist_gpu_enter (&self->gpu, NULL);
+  for (int i = 0; i < CUHIST_MAX_IN_FLIGHT; i++) {
+    cuhist_scratch_release (&self->flights[i].scratch);
+    cuhist_mailbox_release (&self->flights[i].mailbox);
+  }
+  cuhist_device_painting_release (&self->painting);
   if (entered)
     cuhist_gpu_leave ();
   cuhist_gpu_close (&self->gpu);
-  cuhist_schedule_clear (&self->schedule);
+  cuhist_sender_clear (&self->sender);
+  free (self);
 }
 
-CuhistEngine *
-cuhist_cuda_engine_new (const CuhistEngineParams *params, CuhistError *error)
+Backend *
+cuhist_cuda_backend_new (const CuhistEngineParams *params, CuhistError *error)
 {
-  static const Backend backend = { cuda_choose_algorithm, cuda_submit, cuda_wait, cuda_scratch_size,
-    cuda_paint, cuda_destroy };
-  CudaEngine *self = cuhist_allocate (sizeof *self, error);
+  static const BackendCalls calls = { cuda_choose_algorithm, cuda_send, cuda_receive,
+    cuda_send_to_device, cuda_scratch_size, cuda_paint, cuda_download, cuda_release, cuda_destroy };
+  CudaBackend *self = cuhist_allocate (sizeof *self, error);
   if (!self)
     return NULL;
-  self->base.backend = &backend;
+  self->base.calls = &calls;
   if (cuhist_gpu_open (&self->gpu, params, error))
     return &self->base;
-  cuhist_engine_free (&self->base);
+  cuda_destroy (&self->base);
   return NULL;
 }
 
 Tuning *
 cuhist_cuda_tuning (CuhistEngine *engine)
 {
-  return &((CudaEngine *) engine)->gpu.tuning;
+  return &((CudaBackend *) backend_of (engine))->gpu.tuning;
 }

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* The CUDA back end, as tests and benchmarks see it. */
+
 #pragma once
 
 #include "cuhist.h"

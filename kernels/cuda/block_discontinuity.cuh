@@ -3,8 +3,9 @@
 /* Flags where neighbouring items of a block differ.
  *
  * An item is a head if differ (its predecessor, it), and a tail if differ (it, its successor). The
- * block's first item is a head unless @before gives it a predecessor; likewise the last with @after.
- * Every thread of the block must call, and the storage needs a barrier before it is used again. */
+ * block's first item is a head unless @before gives it a predecessor; likewise the last with
+ * @after. Every thread of the block must call, and the storage needs a barrier before it is used
+ * again. */
 
 #pragma once
 

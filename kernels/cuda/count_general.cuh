@@ -24,7 +24,8 @@ walk_samples (const Launch &launch, const Piece &piece, PassKind kind, Access ac
   uint32_t row = threadIdx.x / groups, group = threadIdx.x % groups;
 
   for (uint32_t done = 0; done < groups * piece.rows; done += blockDim.x) {
-    /* Places outside the piece read the nearest sample inside: with no branch, the loads overlap. */
+    /* Places outside the piece read the nearest sample inside: with no branch, the loads overlap.
+     */
     const uint32_t y = piece.span.y + (piece.first_row + min (row, piece.rows - 1)) * launch.step_y;
     const uint32_t inside = row < piece.rows ? columns - group * Items : 0;
     uint32_t tallies[MAX_TABLES][Items];
@@ -63,15 +64,15 @@ __device__ __forceinline__ void
 count_general (const Launch &launch, const Piece &piece, Count count)
 {
   constexpr int items = 4;
-#define WALK(kind)                                                        \
-  if (launch.sampler.access == ACCESS_BYTES)                              \
+#define WALK(kind)                                                         \
+  if (launch.sampler.access == ACCESS_BYTES)                               \
     walk_samples<items, items> (launch, piece, kind, ACCESS_BYTES, count); \
-  else                                                                    \
+  else                                                                     \
     walk_samples<items, items> (launch, piece, kind, ACCESS_WORDS, count)
   if (launch.sampler.access == ACCESS_ANY)
     count_any<1> (launch, piece, count);
   else
-    WITH_CONSTANT_KIND (piece.kind, WALK);
+    WALK_WITH_CONSTANT_KIND (piece.kind);
 #undef WALK
 }
 

@@ -4,13 +4,11 @@
 
 #pragma once
 
-#include "slots.cuh"
 #include "piece.cuh"
+#include "slots.cuh"
 
 namespace cuhist
 {
-
-constexpr int LOADS_IN_FLIGHT = 3;
 
 enum class Fit {
   Whole,    /* every vector lies inside the span, and the tables fit shared memory */
@@ -31,19 +29,23 @@ load_at_plane_edge (const uint8_t *at, const uint8_t *plane, uint64_t size)
   return { (uint32_t) low, (uint32_t) (low >> 32), (uint32_t) high, (uint32_t) (high >> 32) };
 }
 
-template <Packing Packed, int Period, Fit How>
+template <Packing Packed, int Period, Fit How, bool Differences>
 class PackedCounter
 {
-  static constexpr int SLOTS = Slots<Packed>::COUNT;
+  static constexpr int SLOTS = Slots<Packed>::COUNT, LOADS_IN_FLIGHT = Differences ? 2 : 3;
 
   struct Vector {
     uint4 bits;
+    uint4 previous_bits; /* these two are only for differences */
+    uint4 *previous;
     int32_t first_slot; /* in its row; negative if it starts before the row */
   };
 
   const Launch &launch;
   const Piece &piece;
-  const uint8_t *first_row;
+  const uint8_t *plane, *first_row;
+  uint64_t plane_size;
+  ptrdiff_t to_previous;
   uint32_t tables[Period]; /* shared address of this lane's first counter */
   bool counted[Period];
   uint32_t counter_bytes, byte_order, shift, depth;
@@ -58,14 +60,20 @@ class PackedCounter
 
     Vector vector;
     vector.first_slot = Packed == PACKING_8 ? byte
-        : Packed == PACKING_16               ? byte >> 1
-                                             : (byte >> 2) * 3;
-    const uint8_t *at = start + byte, *plane = launch.planes[piece.plane];
-    const uint64_t size = launch.plane_sizes[piece.plane];
-    if (How == Fit::Whole || (at >= plane && at + VECTOR_BYTES <= plane + size))
+        : Packed == PACKING_16              ? byte >> 1
+                                            : (byte >> 2) * 3;
+    const uint8_t *at = start + byte;
+    vector.previous = (uint4 *) (at + to_previous);
+    if (How == Fit::Whole || (at >= plane && at + VECTOR_BYTES <= plane + plane_size)) {
       vector.bits = load_once (at);
-    else
-      vector.bits = load_at_plane_edge (at, plane, size);
+      if (Differences)
+        vector.previous_bits = __ldcg (vector.previous);
+    } else {
+      vector.bits = load_at_plane_edge (at, plane, plane_size);
+      if (Differences)
+        vector.previous_bits =
+            load_at_plane_edge (at + to_previous, plane + to_previous, plane_size);
+    }
     return vector;
   }
 
@@ -97,7 +105,11 @@ class PackedCounter
 
   __device__ __forceinline__ void count (const Vector &vector) const
   {
-    const Slots<Packed> slots (vector.bits, byte_order, shift, depth);
+    Slots<Packed> slots (vector.bits, byte_order, shift, depth);
+    if (Differences)
+      slots.subtract (Slots<Packed> (vector.previous_bits, byte_order, shift, depth));
+    if (Differences && How == Fit::Whole && piece.keeps)
+      *vector.previous = vector.bits;
     constexpr bool always_in_phase = How == Fit::Whole && SLOTS % Period == 0;
     const uint32_t phase = always_in_phase ? 0 : (uint32_t) (vector.first_slot + 48) % Period;
     const uint32_t inside = How == Fit::Whole ? ~0u : slots_inside (vector.first_slot, phase);
@@ -134,9 +146,20 @@ class PackedCounter
 
 public:
   __device__ __forceinline__ PackedCounter (const Launch &launch, const Piece &piece)
-      : launch (launch), piece (piece), first_row (launch.planes[piece.plane] + piece.first_row_offset +
-                                          piece.first_row * piece.row_step)
+      : launch (launch), piece (piece)
   {
+    const uint8_t *previous;
+    if (launch.inputs) {
+      plane = launch.inputs[piece.input].planes[piece.plane];
+      plane_size = launch.inputs[piece.input].sizes[piece.plane];
+      previous = launch.inputs[piece.input].previous[piece.plane];
+    } else {
+      plane = launch.input.planes[piece.plane];
+      plane_size = launch.input.sizes[piece.plane];
+      previous = launch.input.previous[piece.plane];
+    }
+    to_previous = previous - plane;
+    first_row = plane + piece.first_row_offset + piece.first_row * piece.row_step;
   }
 
   __device__ __forceinline__ void run ()
@@ -168,28 +191,33 @@ public:
   }
 };
 
-template <Packing Packed, int Period>
+template <Packing Packed, int Period, bool Differences>
 __device__ __forceinline__ void
 count_period (const Launch &launch, const Piece &piece)
 {
   if constexpr (Packed == PACKING_16) {
     if (piece.windows > 1)
-      return PackedCounter<Packed, Period, Fit::Windowed> (launch, piece).run ();
+      return PackedCounter<Packed, Period, Fit::Windowed, Differences> (launch, piece).run ();
   }
-  if (piece.ragged)
-    PackedCounter<Packed, Period, Fit::Ragged> (launch, piece).run ();
+  /* Differences with a period of 3 are too rare to have a second loop. */
+  if (piece.ragged || (Differences && Period == 3))
+    PackedCounter<Packed, Period, Fit::Ragged, Differences> (launch, piece).run ();
   else
-    PackedCounter<Packed, Period, Fit::Whole> (launch, piece).run ();
+    PackedCounter<Packed, Period, Fit::Whole, Differences> (launch, piece).run ();
 }
 
 template <Packing Packed>
 __device__ __forceinline__ void
 count_packing (const Launch &launch, const Piece &piece)
 {
-  if (piece.period == 4)
-    count_period<Packed, 4> (launch, piece);
+  if (piece.period == 4 && !piece.differences)
+    count_period<Packed, 4, false> (launch, piece);
+  else if (piece.period == 4)
+    count_period<Packed, 4, true> (launch, piece);
+  else if (!piece.differences)
+    count_period<Packed, 3, false> (launch, piece);
   else
-    count_period<Packed, 3> (launch, piece);
+    count_period<Packed, 3, true> (launch, piece);
 }
 
 __device__ __forceinline__ void

@@ -5,8 +5,9 @@
 #pragma once
 
 #include "block_histogram.cuh"
-#include "slots.cuh"
 #include "destination.cuh"
+#include "overlap.cuh"
+#include "slots.cuh"
 
 namespace cuhist
 {
@@ -37,6 +38,7 @@ count_stripe (const StripeLaunch &launch)
 #pragma unroll
   for (int i = 0; i < LOADS; i++)
     load (loaded[i], threadIdx.x + i * STRIPE_THREADS);
+  let_delivery_start ();
   clear_for_next_launch (launch.clearing);
   const BlockCounts counts = { shared_counters, stripe.bins, stripe.log2_copies };
   const uint32_t counter_bytes = sizeof (uint32_t) << stripe.log2_copies;
@@ -47,8 +49,7 @@ count_stripe (const StripeLaunch &launch)
   for (int place = 0; place < MAX_PERIOD; place++)
     tables[place] = own + stripe.table_bytes[place];
   const uint32_t depth = stripe.depth;
-  uint32_t *counter =
-      stripe.counters[threadIdx.x >> depth & 3] + (threadIdx.x & ((1u << depth) - 1));
+  uint32_t *counter = stripe.counts[threadIdx.x >> depth & 3] + (threadIdx.x & ((1u << depth) - 1));
 #pragma unroll 1
   for (uint32_t i = threadIdx.x; i < (counts.bins << counts.log2_copies) / 4; i += STRIPE_THREADS)
     ((uint4 *) shared_counters)[i] = uint4{};
@@ -74,13 +75,11 @@ count_stripe (const StripeLaunch &launch)
 #pragma unroll 1
   for (uint32_t bin = threadIdx.x; bin < counts.bins; bin += STRIPE_THREADS) {
     if (bin >= STRIPE_THREADS)
-      counter = stripe.counters[bin >> depth] + (bin & ((1u << depth) - 1));
+      counter = stripe.counts[bin >> depth] + (bin & ((1u << depth) - 1));
     const uint32_t count = counts.total (bin);
     if (count)
       atomicAdd (counter, count);
   }
-  if (launch.delivery.n_words)
-    deliver_if_last_block (launch.delivery);
 }
 
 } // namespace cuhist

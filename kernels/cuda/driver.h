@@ -26,15 +26,18 @@
   CALL (module_unload, cuModuleUnload, CUmodule)                                              \
   CALL (module_get_function, cuModuleGetFunction, CUfunction *, CUmodule, const char *)       \
   CALL (function_set_attribute, cuFuncSetAttribute, CUfunction, CUfunction_attribute, int)    \
+  CALL (function_get_attribute, cuFuncGetAttribute, int *, CUfunction_attribute, CUfunction)  \
   CALL (allocate, cuMemAlloc_v2, CUdeviceptr *, size_t)                                       \
   CALL (free, cuMemFree_v2, CUdeviceptr)                                                      \
   CALL (host_allocate, cuMemHostAlloc, void **, size_t, unsigned)                             \
   CALL (host_free, cuMemFreeHost, void *)                                                     \
   CALL (upload, cuMemcpyHtoDAsync_v2, CUdeviceptr, const void *, size_t, CUstream)            \
+  CALL (download, cuMemcpyDtoHAsync_v2, void *, CUdeviceptr, size_t, CUstream)                \
   CALL (copy, cuMemcpyDtoDAsync_v2, CUdeviceptr, CUdeviceptr, size_t, CUstream)               \
   CALL (fill, cuMemsetD32Async, CUdeviceptr, unsigned, size_t, CUstream)                      \
   CALL (launch, cuLaunchKernel, CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, \
       unsigned, unsigned, CUstream, void **, void **)                                         \
+  CALL (launch_with, cuLaunchKernelEx, const CUlaunchConfig *, CUfunction, void **, void **)  \
   CALL (stream_synchronize, cuStreamSynchronize, CUstream)                                    \
   CALL (event_create, cuEventCreate, CUevent *, unsigned)                                     \
   CALL (event_destroy, cuEventDestroy_v2, CUevent)                                            \

@@ -68,6 +68,13 @@ load_kernels (Gpu *gpu, CuhistError *error)
             CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int) bytes))
       return false;
   }
+
+  /* What matters is what the kernels were compiled for, which may be older than the GPU. */
+  int architecture;
+  if (!DRIVER (error, function_get_attribute, &architecture, CU_FUNC_ATTRIBUTE_PTX_VERSION,
+          gpu->functions[KERNEL_DELIVER]))
+    return false;
+  gpu->can_overlap = architecture >= 90;
   return true;
 }
 
@@ -114,12 +121,25 @@ cuhist_gpu_leave (void)
   cuhist_driver.context_pop (&ours);
 }
 
+static bool
+launch (const Gpu *gpu, KernelCall call, CUstream stream, CuhistError *error)
+{
+  void *arguments[] = { (void *) call.argument };
+  CUfunction function = gpu->functions[call.kernel];
+  if (!call.overlaps || !gpu->can_overlap)
+    return DRIVER (error, launch, function, call.blocks, 1, 1, call.threads, 1, 1,
+        call.shared_bytes, stream, arguments, NULL);
+  CUlaunchAttribute overlap = { CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+    .value.programmaticStreamSerializationAllowed = 1 };
+  const CUlaunchConfig config = { call.blocks, 1, 1, call.threads, 1, 1, call.shared_bytes, stream,
+    &overlap, 1 };
+  return DRIVER (error, launch_with, &config, function, arguments, NULL);
+}
+
 bool
 cuhist_gpu_launch (const Gpu *gpu, KernelCall call, CUstream stream, CuhistError *error)
 {
-  void *arguments[] = { (void *) call.argument };
-  if (!DRIVER (error, launch, gpu->functions[call.kernel], call.blocks, 1, 1, call.threads, 1, 1,
-          call.shared_bytes, stream, arguments, NULL))
+  if (!launch (gpu, call, stream, error))
     return false;
   if (!gpu->debug)
     return true;
@@ -138,21 +158,31 @@ cuhist_gpu_finish (const Gpu *gpu, CUstream stream, CuhistError *error)
 }
 
 bool
-cuhist_device_reserve (DeviceBuffer *buffer, size_t size, CuhistError *error)
+cuhist_gpu_download (void *to, CUdeviceptr from, size_t size, CUstream stream, CuhistError *error)
 {
-  if (size <= buffer->size)
+  return DRIVER (error, download, to, from, size, stream) &&
+      DRIVER (error, stream_synchronize, stream);
+}
+
+bool
+cuhist_device_reserve (Storage *storage, size_t size, CuhistError *error)
+{
+  if (size <= storage->size)
     return true;
-  cuhist_device_release (buffer);
-  if (!DRIVER (error, allocate, &buffer->address, size))
+  /* Freeing waits for the whole GPU, so a slowly growing need must not do it each time. */
+  size = MAX (size, storage->size + storage->size / 2);
+  CUdeviceptr address;
+  cuhist_device_release (storage);
+  if (!DRIVER (error, allocate, &address, size))
     return false;
-  buffer->size = size;
+  *storage = (Storage){ address, size };
   return true;
 }
 
 void
-cuhist_device_release (DeviceBuffer *buffer)
+cuhist_device_release (Storage *storage)
 {
-  if (buffer->size)
-    cuhist_driver.free (buffer->address);
-  *buffer = (DeviceBuffer){ 0 };
+  if (storage->size)
+    cuhist_driver.free (storage->address);
+  *storage = (Storage){ 0 };
 }

@@ -6,6 +6,7 @@
 
 #include "driver.h"
 #include "launch.h"
+#include "request/work.h"
 #include "tuning.h"
 
 /* The counting kernels are numbered as their algorithms, less one. */
@@ -27,6 +28,7 @@ typedef struct {
   CUmodule module;
   CUfunction functions[N_KERNELS];
   CUevent finished;
+  bool can_overlap;
   Tuning tuning;
   void (*debug) (void *debug_data, const char *line);
   void *debug_data;
@@ -36,6 +38,7 @@ typedef struct {
   Kernel kernel;
   uint32_t blocks, threads, shared_bytes;
   const void *argument;
+  bool overlaps; /* it may start before the launch ahead of it ends: see overlap.cuh */
 } KernelCall;
 
 /* Close it even if opening fails. */
@@ -50,12 +53,10 @@ bool cuhist_gpu_launch (const Gpu *gpu, KernelCall call, CUstream stream, Cuhist
 /* Sleeps until the work now on @stream is done. */
 bool cuhist_gpu_finish (const Gpu *gpu, CUstream stream, CuhistError *error);
 
-/* Device memory that is reused from frame to frame. */
-typedef struct {
-  CUdeviceptr address;
-  size_t size;
-} DeviceBuffer;
+/* Copies behind the work on @stream, and waits for that. */
+bool cuhist_gpu_download (
+    void *to, CUdeviceptr from, size_t size, CUstream stream, CuhistError *error);
 
-/* Growing loses the contents. */
-bool cuhist_device_reserve (DeviceBuffer *buffer, size_t size, CuhistError *error);
-void cuhist_device_release (DeviceBuffer *buffer);
+/* Growing loses the contents, and leaves room for more. */
+bool cuhist_device_reserve (Storage *storage, size_t size, CuhistError *error);
+void cuhist_device_release (Storage *storage);

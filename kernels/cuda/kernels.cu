@@ -3,10 +3,12 @@
 /* The entry points of the embedded module. Blocks have one dimension, and a power of two threads.
  */
 
+#include "apply/paint.h"
 #include "count_general.cuh"
 #include "count_packed.cuh"
+#include "count_rgb.cuh"
 #include "count_stripes.cuh"
-#include "apply/paint.h"
+#include "deliver.cuh"
 
 using namespace cuhist;
 
@@ -14,8 +16,12 @@ extern "C" __global__ void
 __launch_bounds__ (MAX_BLOCK_THREADS, 1) count_shared_atomic (const __grid_constant__ Launch launch)
 {
   const Piece piece (launch);
+  let_delivery_start ();
   if (piece.kind == PASS_PACKED) {
     count_packed (launch, piece);
+  } else if (piece.vector_rgb) {
+    clear_for_next_launch (launch.destination.clearing);
+    count_vector_rgb (launch, piece);
   } else {
     clear_for_next_launch (launch.destination.clearing);
     count_general (launch, piece, [&] (const Table &table, auto &tallies, Start start) {
@@ -49,7 +55,8 @@ __launch_bounds__ (MAX_BLOCK_THREADS, 1) count_global_atomic (const __grid_const
     /* One lane adds for all that hold its value, or flat pictures would queue at one address. */
     const uint32_t equal_lanes = __match_any_sync (~0u, tallies[0]);
     if (tallies[0] != NO_SAMPLE && equal_lanes >> threadIdx.x % 32 == 1)
-      add_to_destination (launch.destination, piece.span.region, table, tallies[0], __popc (equal_lanes));
+      add_to_destination (
+          launch.destination, piece.span.region, table, tallies[0], __popc (equal_lanes));
   });
 }
 
@@ -68,9 +75,10 @@ __launch_bounds__ (SORT_THREADS) count_sort (const __grid_constant__ Launch laun
 }
 
 extern "C" __global__ void
-deliver (const Delivery delivery)
+__launch_bounds__ (DELIVERY_THREADS) deliver (const __grid_constant__ Delivery delivery)
 {
-  deliver_words (delivery, blockIdx.x * blockDim.x + threadIdx.x, gridDim.x * blockDim.x);
+  __shared__ SectionReducer::Shared shared;
+  SectionReducer (delivery, shared).run ();
 }
 
 extern "C" __global__ void

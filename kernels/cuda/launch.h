@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "plan/sample.h"
+#include "plan/pass.h"
 
 #define MAX_PORTIONS 8
 #define MAX_BLOCK_THREADS 1024
@@ -14,8 +14,9 @@
 #define SORT_ITEMS 8
 #define SORT_STORAGE_BYTES (12 * 1024)
 
-/* A span, and how consecutive blocks portion it. Its rows are cut into chunks. Where its tables do
- * not fit shared memory they are cut into windows, and each chunk is read by a block per window. */
+/* A span, and how consecutive blocks divide it among them. Its rows are cut into chunks. Where its
+ * tables do not fit shared memory they are cut into windows, and each chunk is read by a block per
+ * window. */
 typedef struct {
   /* Packed spans are read as rows of 16-byte vectors. These come first because the first loads
    * wait for them. */
@@ -34,7 +35,11 @@ typedef struct {
   uint16_t windows;
   uint8_t log2_copies; /* of each shared counter */
   uint8_t ragged;      /* some vectors hold slots outside the span */
-  Span span;
+  uint16_t input;      /* among the request's */
+  uint8_t differences; /* packed: it counts each slot's difference from the previous frame's */
+  uint8_t keeps;       /* and then leaves its vectors in that frame's place */
+  uint8_t vector_rgb;  /* RGB is derived from whole vectors of 4:2:0 or 4:2:2 */
+  Span span;           /* its region is numbered within its wave */
 } Portion;
 
 /* Counters to zero for the next launch. */
@@ -45,7 +50,7 @@ typedef struct {
 
 /* Where the counts go. */
 typedef struct {
-  void *counters;
+  void *counts;
   const uint32_t *count_of_tally; /* NULL where no channel needs it */
   Clearing clearing;
   uint32_t region_size;
@@ -53,28 +58,27 @@ typedef struct {
   bool wide;   /* 64-bit */
 } Destination;
 
+/* Where packed passes find an input. */
+typedef struct {
+  const uint8_t *planes[CUHIST_MAX_PLANES];
+  uint64_t sizes[CUHIST_MAX_PLANES];
+  const uint8_t *previous[CUHIST_MAX_PLANES];
+} InputPlanes;
+
+/* General passes read through the sampler, so a launch that has any is for one input. */
 typedef struct {
   /* A block takes its own entry of the queue. With no queue it takes the last portion that starts
    * at or before it, which saves a trip to memory. */
   const Portion *queue;
   uint32_t first_blocks[MAX_PORTIONS];
-  const uint8_t *planes[CUHIST_MAX_PLANES];
+  const InputPlanes *inputs; /* NULL: there is only the next */
+  InputPlanes input;
   Portion portions[MAX_PORTIONS];
-  uint64_t plane_sizes[CUHIST_MAX_PLANES];
   uint32_t step_x, step_y;
   Destination destination;
   Sampler sampler;
   Pass passes[CUHIST_MAX_CHANNELS];
 } Launch;
-
-/* Moves tallies to mapped host memory and leaves zeros behind. Each 32-bit word travels in one
- * 64-bit store with the job's ticket, so the host can see that it has arrived without a sync. */
-typedef struct {
-  uint32_t *words; /* followed by a count of finished blocks, which is 0 between launches */
-  uint64_t *mailbox;
-  uint32_t n_words;
-  uint32_t ticket;
-} Delivery;
 
 #define MAX_STRIPES 4
 #define STRIPE_THREADS 1024
@@ -105,12 +109,11 @@ typedef struct {
   uint32_t bins;                    /* of all tables */
   uint32_t log2_copies, depth;
   uint32_t shift, byte_order;
-  uint32_t *counters[MAX_TABLES];
+  uint32_t *counts[MAX_TABLES];
 } Stripe;
 
 typedef struct {
   uint32_t first_blocks[MAX_STRIPES];
   Clearing clearing;
-  Delivery delivery; /* the last block to finish makes it, if it has any words */
   Stripe stripes[MAX_STRIPES];
 } StripeLaunch;

@@ -2,19 +2,20 @@
 
 #include "mailbox.h"
 
-#include <time.h>
+#include <stdlib.h>
 
-#define DELIVERY_THREADS 256
-/* Most frames are done by then, and waking from a sleep would take about as long again. */
-#define SPIN_NANOSECONDS 50000
-#define LONGEST_NAP_NANOSECONDS 2000000
+/* The GPU's stores leave no line in the host's nearer caches, so those to come are fetched early.
+ */
+#define PREFETCHED_REGIONS 4
+#define PREFETCHED_LINES 3
+#define LINE_WORDS 16
 
-static int64_t
-nanoseconds (void)
+static void
+free_words (Mailbox *mailbox)
 {
-  struct timespec now;
-  clock_gettime (CLOCK_MONOTONIC, &now);
-  return now.tv_sec * INT64_C (1000000000) + now.tv_nsec;
+  if (mailbox->capacity)
+    cuhist_driver.host_free (mailbox->words);
+  mailbox->capacity = 0;
 }
 
 static bool
@@ -22,123 +23,115 @@ reserve (Mailbox *mailbox, size_t n_words, CuhistError *error)
 {
   if (n_words <= mailbox->capacity)
     return true;
-  cuhist_mailbox_release (mailbox);
+  n_words = MAX (n_words, mailbox->capacity + mailbox->capacity / 2);
+  free_words (mailbox);
   void *memory;
   if (!DRIVER (
-          error, host_allocate, &memory, n_words * sizeof (uint64_t), CU_MEMHOSTALLOC_DEVICEMAP))
+          error, host_allocate, &memory, n_words * sizeof (uint32_t), CU_MEMHOSTALLOC_DEVICEMAP))
     return false;
-  mailbox->delivery.mailbox = memset (memory, 0, n_words * sizeof (uint64_t));
+  mailbox->words = memory;
   mailbox->capacity = n_words;
+  cuhist_mailbox_empty (mailbox);
   return true;
 }
 
 bool
-cuhist_mailbox_expect (Mailbox *mailbox, const Destination *destination, size_t n_tallies,
-    CUstream stream, CuhistError *error)
+cuhist_mailbox_expect (
+    Mailbox *mailbox, const Work *work, const Schedule *schedule, CuhistError *error)
 {
-  Delivery *delivery = &mailbox->delivery;
-  const size_t n_words = MAX (n_tallies * (destination->wide ? 2 : 1), 1);
-  if (!reserve (mailbox, n_words, error))
+  const size_t size = work->outline.n_regions * sizeof (Outlet);
+  if (!reserve (mailbox, schedule->mailbox_words, error) ||
+      !cuhist_extend (&mailbox->outlets, size, error))
     return false;
-  if (++delivery->ticket == 0) {
-    memset (delivery->mailbox, 0, mailbox->capacity * sizeof (uint64_t));
-    delivery->ticket = 1;
-  }
-  delivery->words = destination->counters;
-  delivery->n_words = (uint32_t) n_words;
-  mailbox->n_tallies = n_tallies;
-  mailbox->wide = destination->wide;
-  mailbox->stream = stream;
-  mailbox->requested = nanoseconds ();
+  memcpy (mailbox->outlets.data, schedule->outlets, size);
+  mailbox->answers = work->outline.answers;
+  mailbox->next_region = 0;
+  return true;
+}
 
+/* False if some are yet to arrive. */
+static bool
+copy_words (const uint32_t *restrict from, size_t n, uint32_t *restrict to)
+{
+  uint32_t all = ARRIVED;
+  atomic_thread_fence (memory_order_acquire);
+  for (size_t i = 0; i < n; i++) {
+    const uint32_t word = from[i];
+    all &= word;
+    to[i] = word & ~ARRIVED;
+  }
+  return all != 0;
+}
+
+/* Words @first to before @end of the record that starts at @from. */
+static bool
+take_words (uint32_t *from, size_t first, size_t end, CuhistResult *result, Waiter *waiter,
+    CuhistError *error)
+{
+  uint32_t *to = cuhist_result_room (result, end, error);
+  if (!to)
+    return false;
+  while (first < end &&
+      !(__atomic_load_n (&from[end - 1], __ATOMIC_RELAXED) &&
+          copy_words (from + first, end - first, to + first))) {
+    if (!cuhist_wait_a_little (waiter, error))
+      return false;
+  }
+  return true;
+}
+
+static bool
+take_record (uint32_t *from, uint32_t region, uint32_t channel, uint32_t answers,
+    CuhistResult *result, Waiter *waiter, CuhistError *error)
+{
+  const uint32_t n_probes = probes_in_record (&result->plan->reductions[channel], answers);
+  if (!take_words (from, 0, n_probes, result, waiter, error))
+    return false;
+  const RecordShape shape = shape_of_record (
+      &(Record){ result->plan, channel, answers, cuhist_result_room (result, 0, NULL) });
+  const size_t n_words = (size_t) n_probes + shape.n_bins + shape.n_tallies;
+  if (!take_words (from, n_probes, n_words, result, waiter, error))
+    return false;
+  memset (from, 0, n_words * sizeof *from);
+  cuhist_result_keep (result, region, channel, answers, n_words);
   return true;
 }
 
 bool
-cuhist_mailbox_fetch (const Mailbox *mailbox, const Gpu *gpu, CuhistError *error)
+cuhist_mailbox_collect (Mailbox *mailbox, CuhistResult *result, Waiter *waiter, CuhistError *error)
 {
-  const Delivery *delivery = &mailbox->delivery;
-  uint32_t blocks = (uint32_t) MIN (
-      divide_up (delivery->n_words, DELIVERY_THREADS), 4ull * gpu->tuning.multiprocessors);
-  return cuhist_gpu_launch (gpu,
-      (KernelCall){ KERNEL_DELIVER, blocks, DELIVERY_THREADS, 0, delivery }, mailbox->stream,
-      error);
-}
-
-/* Copies the words as they arrive, if there is a place @to. Returns how long it spun, which
- * is past SPIN_NANOSECONDS if it gave up. */
-static int64_t
-receive (const Delivery *delivery, uint64_t *to)
-{
-  const uint64_t *mailbox = delivery->mailbox, ticket = delivery->ticket;
-  int64_t spun = 0;
-  for (uint32_t i = 0, n = delivery->n_words; i < n; i++) {
-    uint64_t word = __atomic_load_n (&mailbox[i], __ATOMIC_ACQUIRE);
-    for (int64_t then = 0; word >> 32 != ticket;
-         word = __atomic_load_n (&mailbox[i], __ATOMIC_ACQUIRE)) {
-      const int64_t now = nanoseconds ();
-      spun += then ? now - then : 1;
-      then = now;
-      if (spun > SPIN_NANOSECONDS)
-        return spun;
+  const Outlet *outlets = (Outlet *) mailbox->outlets.data + mailbox->next_region;
+  const CuhistPlan *plan = result->plan;
+  mailbox->next_region += result->n_regions;
+  for (uint32_t region = 0; region < result->n_regions; region++) {
+    uint32_t *from = mailbox->words + outlets[region].first_word;
+    const size_t ahead =
+        outlets[MIN (region + PREFETCHED_REGIONS, result->n_regions - 1)].first_word -
+        outlets[region].first_word;
+    for (uint32_t channel = 0; channel < plan->n_channels; channel++) {
+      const uint32_t answers =
+          region_answers (mailbox->answers, outlets[region].tallied_channels, channel);
+      for (size_t line = 0; ahead && line < PREFETCHED_LINES; line++)
+        __builtin_prefetch (
+            (void *) ((uintptr_t) from + (ahead + line * LINE_WORDS) * sizeof *from), 1);
+      if (!take_record (from, region, channel, answers, result, waiter, error))
+        return false;
+      from += mailbox_words (&plan->reductions[channel], answers);
     }
-    if (to)
-      to[i] = (uint32_t) word;
-  }
-  return spun;
-}
-
-/* An upload takes about as long each time, and waking from the driver's wait can take as long
- * again. So the thread sleeps on a timer, whose length is steered to end a little before the
- * result. */
-static int64_t
-nap_and_receive (Mailbox *mailbox, uint64_t *to)
-{
-  const int64_t left = mailbox->requested + mailbox->nap - nanoseconds ();
-  if (left > 0)
-    nanosleep (&(struct timespec){ .tv_nsec = left }, NULL);
-  const int64_t spun = receive (&mailbox->delivery, to);
-  if (spun == 0)
-    mailbox->nap -= mailbox->nap / 16 + SPIN_NANOSECONDS / 10;
-  else if (spun > SPIN_NANOSECONDS)
-    mailbox->nap += mailbox->nap / 16 + SPIN_NANOSECONDS / 2;
-  else
-    mailbox->nap += (spun - SPIN_NANOSECONDS / 3) / 4;
-  mailbox->nap = MIN (MAX (mailbox->nap, 0), LONGEST_NAP_NANOSECONDS);
-  return spun;
-}
-
-bool
-cuhist_mailbox_collect (
-    Mailbox *mailbox, const Gpu *gpu, uint64_t *tallies, bool accumulate, CuhistError *error)
-{
-  const bool in_one_pass = !accumulate && !mailbox->wide && mailbox->n_tallies > 0;
-  uint64_t *to = in_one_pass ? tallies : NULL;
-  const bool arrived =
-      (mailbox->follows_upload ? nap_and_receive (mailbox, to)
-                               : receive (&mailbox->delivery, to)) <= SPIN_NANOSECONDS;
-  if (!arrived) {
-    if (!cuhist_gpu_enter (gpu, error))
-      return false;
-    bool finished = cuhist_gpu_finish (gpu, mailbox->stream, error);
-    cuhist_gpu_leave ();
-    if (!finished)
-      return false;
-  }
-
-  const uint64_t *words = mailbox->delivery.mailbox;
-  for (size_t i = 0, n = arrived && in_one_pass ? 0 : mailbox->n_tallies; i < n; i++) {
-    uint64_t tally =
-        mailbox->wide ? (uint32_t) words[2 * i] | words[2 * i + 1] << 32 : (uint32_t) words[i];
-    tallies[i] = tally + (accumulate ? tallies[i] : 0);
   }
   return true;
 }
 
 void
-cuhist_mailbox_release (Mailbox *mailbox)
+cuhist_mailbox_empty (Mailbox *mailbox)
 {
   if (mailbox->capacity)
-    cuhist_driver.host_free (mailbox->delivery.mailbox);
-  mailbox->capacity = 0;
+    memset (mailbox->words, 0, mailbox->capacity * sizeof (uint32_t));
+}
+
+void
+cuhist_mailbox_release (Mailbox *mailbox)
+{
+  free_words (mailbox);
+  free (mailbox->outlets.data);
 }

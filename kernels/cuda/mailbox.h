@@ -1,29 +1,27 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Brings tallies from the device to the host: see Delivery. */
+/* Takes records out of the mapped host memory that the GPU delivers them to: see delivery.h. */
 
 #pragma once
 
-#include "gpu.h"
-#include "launch.h"
+#include "reduce/result.h"
+#include "schedule.h"
+#include "waiting.h"
 
 typedef struct {
-  Delivery delivery;
-  size_t capacity; /* words */
-  size_t n_tallies;
-  bool wide; /* two words to a tally */
-  CUstream stream;
-  bool follows_upload; /* the caller's to set */
-  int64_t requested;
-  int64_t nap; /* nanoseconds that such jobs have been taking, less a short spin */
+  uint32_t *words; /* zero, but for those that have arrived and not been taken */
+  size_t capacity;
+  HostBuffer outlets; /* a copy of its schedule's */
+  uint32_t answers;
+  uint32_t next_region;
 } Mailbox;
 
-/* Sets up the Delivery of @destination's @n_tallies. These two need the context entered. */
-bool cuhist_mailbox_expect (Mailbox *mailbox, const Destination *destination, size_t n_tallies,
-    CUstream stream, CuhistError *error);
-/* Queues a launch that makes it, where the counting launch has not. */
-bool cuhist_mailbox_fetch (const Mailbox *mailbox, const Gpu *gpu, CuhistError *error);
+/* Readies it for the records of @work. This and releasing need the context entered. */
+bool cuhist_mailbox_expect (
+    Mailbox *mailbox, const Work *work, const Schedule *schedule, CuhistError *error);
+/* Fills @result with the next regions' records, as they arrive. */
 bool cuhist_mailbox_collect (
-    Mailbox *mailbox, const Gpu *gpu, uint64_t *tallies, bool accumulate, CuhistError *error);
-/* The context must be entered. */
+    Mailbox *mailbox, CuhistResult *result, Waiter *waiter, CuhistError *error);
+/* After a failure, and once nothing more can arrive. */
+void cuhist_mailbox_empty (Mailbox *mailbox);
 void cuhist_mailbox_release (Mailbox *mailbox);

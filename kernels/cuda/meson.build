@@ -37,11 +37,35 @@ nvcc_command = [nvcc, '-O3', '-std=c++17', '-I' + meson.project_source_root() / 
   '-MD', '-MF', '@DEPFILE@', '@INPUT@', '-o', '@OUTPUT@']
 oldest_ptx = 'compute_' + architectures[0]
 
+# Compute capability 9.0 has instructions that we use, so it and those after have PTX of their own.
+code_for = {}
+foreach architecture : architectures
+  ptx = architecture.to_int() >= 90 ? 'compute_90' : oldest_ptx
+  code_for += {ptx: code_for.get(ptx, [ptx]) + ['sm_' + architecture]}
+endforeach
+targets = []
+foreach ptx, code : code_for
+  targets += '-gencode=arch=@0@,code=[@1@]'.format(ptx, ','.join(code))
+endforeach
 fatbin = custom_target(input: 'kernels.cu', output: 'kernels.fatbin', depfile: 'kernels.d',
-  command: [nvcc_command, '--fatbin', '--threads=0', '-Xfatbin=-compress-all', '-arch=' + oldest_ptx,
-    '-code=' + oldest_ptx + ',sm_' + ',sm_'.join(architectures)])
+  command: [nvcc_command, '--fatbin', '--threads=0', '-Xfatbin=-compress-all', targets])
 engine_sources += custom_target(input: fatbin, output: 'fatbin.c', capture: true,
   command: [bin2c, '--const', '--type', 'longlong', '--name', 'cuhist_fatbin', '@INPUT@'])
 
 engine_deps += cuda_headers_dep
-engine_sources += files('arguments.c', 'backend.c', 'driver.c', 'gpu.c', 'layers.c', 'mailbox.c', 'schedule.c', 'scratch.c', 'tuning.c')
+engine_sources += files(
+  'arguments.c',
+  'backend.c',
+  'driver.c',
+  'gpu.c',
+  'inputs.c',
+  'mailbox.c',
+  'painting.c',
+  'portions.c',
+  'schedule.c',
+  'scratch.c',
+  'sender.c',
+  'tuning.c',
+  'vectors.c',
+  'waiting.c',
+)

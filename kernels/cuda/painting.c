@@ -6,7 +6,7 @@
 
 /* Points *@pixels at their copy on the device. */
 static bool
-upload (DeviceBuffer *buffer, const uint32_t **pixels, size_t n, bool unchanged, CUstream stream,
+upload (Storage *buffer, const uint32_t **pixels, size_t n, bool unchanged, CUstream stream,
     CuhistError *error)
 {
   const size_t size = n * sizeof **pixels;
@@ -21,17 +21,17 @@ upload (DeviceBuffer *buffer, const uint32_t **pixels, size_t n, bool unchanged,
 }
 
 bool
-cuhist_device_paint (DevicePainting *layers, const Gpu *gpu, const CuhistPainting *painting,
+cuhist_device_paint (DevicePainting *kept, const Gpu *gpu, const CuhistPainting *painting,
     Painter *painter, CuhistError *error)
 {
-  bool queued = upload (&layers->false_colors, &painter->false_colors, CUHIST_FALSE_COLORS, false,
+  bool queued = upload (&kept->false_colors, &painter->false_colors, CUHIST_FALSE_COLORS, false,
       painting->stream, error);
   for (int i = 0; queued && i < CUHIST_MAX_LAYERS; i++) {
     CuhistLayer *layer = &painter->layers[i];
-    const bool unchanged = layer->version != 0 && layer->version == layers->versions[i];
-    queued = upload (&layers->images[i], &layer->pixels, (size_t) layer->width * layer->height,
+    const bool unchanged = layer->version != 0 && layer->version == kept->versions[i];
+    queued = upload (&kept->images[i], &layer->pixels, (size_t) layer->width * layer->height,
         unchanged, painting->stream, error);
-    layers->versions[i] = queued && layer->pixels ? layer->version : 0;
+    kept->versions[i] = queued && layer->pixels ? layer->version : 0;
   }
   const KernelCall call = { KERNEL_PAINT,
     (uint32_t) divide_up ((uint64_t) painter->columns * painter->rows, PAINT_THREADS),
@@ -41,9 +41,9 @@ cuhist_device_paint (DevicePainting *layers, const Gpu *gpu, const CuhistPaintin
 }
 
 void
-cuhist_device_painting_release (DevicePainting *layers)
+cuhist_device_painting_release (DevicePainting *kept)
 {
   for (int i = 0; i < CUHIST_MAX_LAYERS; i++)
-    cuhist_device_release (&layers->images[i]);
-  cuhist_device_release (&layers->false_colors);
+    cuhist_device_release (&kept->images[i]);
+  cuhist_device_release (&kept->false_colors);
 }

@@ -8,11 +8,11 @@
 #include "gpu.h"
 
 typedef struct {
-  DeviceBuffer images[CUHIST_MAX_LAYERS], false_colors;
+  Storage images[CUHIST_MAX_LAYERS], false_colors;
   uint64_t versions[CUHIST_MAX_LAYERS];
 } DevicePainting;
 
 /* Both need the context entered. */
-bool cuhist_device_paint (DevicePainting *layers, const Gpu *gpu, const CuhistPainting *painting,
+bool cuhist_device_paint (DevicePainting *kept, const Gpu *gpu, const CuhistPainting *painting,
     Painter *painter, CuhistError *error);
-void cuhist_device_painting_release (DevicePainting *layers);
+void cuhist_device_painting_release (DevicePainting *kept);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The piece that a block counts, its shared counters, and their way to the destination. */
+/* A *piece* is what one block counts of a portion. This has its shared counters, and their way to
+ * the destination. */
 
 #pragma once
 
@@ -61,7 +62,8 @@ flush_piece (const Launch &launch, const Piece &piece)
     for (uint32_t bin = first; bin < bins; bin += blockDim.x) {
       uint32_t count = piece.counts (table.rank).total (bin);
       if (count)
-        add_to_destination (launch.destination, piece.span.region, table, piece.window_start + bin, count);
+        add_to_destination (
+            launch.destination, piece.span.region, table, piece.window_start + bin, count);
     }
     first = (first - bins) & (blockDim.x - 1);
   }

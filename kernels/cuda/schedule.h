@@ -1,25 +1,49 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Chooses the algorithm, and portions the work out among blocks. It makes no driver calls. */
+/* The launches that carry out some work. It is kept while the work's version stays the same.
+ *
+ * Regions are taken in *waves*, whose tallies fit a fixed amount of scratch. A wave is counted by
+ * one launch or a few, and then delivered by one. */
 
 #pragma once
 
-#include "launch.h"
-#include "request/work.h"
-#include "tuning.h"
+#include "delivery.h"
+#include "portions.h"
 
 typedef struct {
-  uint32_t blocks, threads, shared_bytes;
-  const Portion *portions; /* one for each span, or if @queued one for each block */
-  bool queued;
-  int stripe_kernel; /* the one of STRIPE_KERNELS that can count every portion, or -1 */
-  HostBuffer draft, storage;
+  uint32_t first_region, n_regions;
+  uint32_t first_counting, end_counting;
+} Wave;
+
+/* What a schedule depends on. */
+typedef struct {
+  uint64_t work_version;
+  Tuning tuning;
+  bool delivers; /* records; else all regions are one wave, whose counts stay on the device */
+  bool plain_destination;
+} ScheduleKey;
+
+typedef struct {
+  ScheduleKey key;
+  uint64_t version; /* not 0 */
+  const Wave *waves;
+  uint32_t n_waves;
+  uint32_t wave_regions; /* the most in one */
+  const Counting *countings;
+  uint32_t n_countings;
+  const Portion *portions;
+  size_t n_portions;
+  bool any_queued, any_of_several_inputs;
+  const bool *keeps_in_place; /* for each input: the counting also updates its history */
+  const Outlet *outlets;      /* for each region, if it delivers */
+  size_t mailbox_words;
+
+  HostBuffer wave_storage, counting_storage, portion_storage, keep_storage, outlet_storage, drafts;
 } Schedule;
 
-CuhistAlgorithm cuhist_choose_algorithm (const Tuning *tuning, const CuhistJob *job);
+CuhistAlgorithm cuhist_choose_algorithm (const Tuning *tuning, const Work *work);
 
-/* @planes are where the device will find the frame; only their alignment matters. A
- * @plain_destination is one that a Stripe can count into. */
-bool cuhist_schedule (Schedule *schedule, const Tuning *tuning, const Work *work,
-    const CuhistPlane *planes, bool plain_destination, CuhistError *error);
+/* @schedule starts zeroed. */
+bool cuhist_schedule_update (
+    Schedule *schedule, const Work *work, const ScheduleKey *key, CuhistError *error);
 void cuhist_schedule_clear (Schedule *schedule);

@@ -2,89 +2,76 @@
 
 #include "scratch.h"
 
-#include <stdlib.h>
-
 #define ALIGNMENT 256
 
 size_t
-cuhist_scratch_total (const Scratch *scratch)
+cuhist_scratch_total (const AreaUse uses[N_AREAS])
 {
   size_t total = 0;
   for (int area = 0; area < N_AREAS; area++)
-    total += round_up (scratch->sizes[area], ALIGNMENT);
+    total += round_up (uses[area].size, ALIGNMENT);
   return total;
 }
 
+/* The driver has read pageable memory when it returns. */
 static bool
-borrow (Scratch *scratch, const CuhistJob *job, CuhistError *error)
+fill (CUdeviceptr address, const AreaUse *use, CUstream stream, CuhistError *error)
 {
-  CUdeviceptr next = (uintptr_t) job->scratch;
-  if (next % ALIGNMENT || job->scratch_size < cuhist_scratch_total (scratch))
-    return INVALID (error, "scratch_size=%zu: this job needs %zu bytes, aligned to %d",
-        job->scratch_size, cuhist_scratch_total (scratch), ALIGNMENT);
+  if (use->size && use->contents)
+    return DRIVER (error, upload, address, use->contents, use->size, stream);
+  return !use->size || !use->zeroed ||
+      DRIVER (error, fill, address, 0, use->size / sizeof (uint32_t), stream);
+}
+
+static bool
+borrow (Scratch *scratch, const AreaUse uses[N_AREAS], const Work *work, CuhistError *error)
+{
+  CUdeviceptr next = (uintptr_t) work->scratch;
+  if (next % ALIGNMENT || work->scratch_size < cuhist_scratch_total (uses))
+    return INVALID (error, "scratch_size=%zu: this needs %zu bytes, aligned to %d",
+        work->scratch_size, cuhist_scratch_total (uses), ALIGNMENT);
   for (int area = 0; area < N_AREAS; area++) {
     scratch->addresses[area] = next;
-    next += round_up (scratch->sizes[area], ALIGNMENT);
+    if (!fill (next, &uses[area], work->stream, error))
+      return false;
+    next += round_up (uses[area].size, ALIGNMENT);
   }
   return true;
 }
 
 static bool
-reuse (Scratch *scratch, const CuhistJob *job, const void *queue, CuhistError *error)
+reuse (Scratch *scratch, Area area, const AreaUse *use, CUstream stream, CuhistError *error)
 {
-  for (int area = 0; area < N_AREAS; area++) {
-    if (scratch->sizes[area] > scratch->own[area].size)
-      scratch->kept[area] = 0;
-    if (!cuhist_device_reserve (&scratch->own[area], scratch->sizes[area], error))
-      return false;
-    scratch->addresses[area] = scratch->own[area].address;
-  }
-
-  if (scratch->kept_plan != job->plan) {
-    cuhist_plan_unref (scratch->kept_plan);
-    scratch->kept_plan = cuhist_plan_ref (job->plan);
-    scratch->kept[AREA_EDGES] = scratch->kept[AREA_BIN_MAP] = 0;
-  }
-  size_t size = scratch->sizes[AREA_QUEUE];
-  if (size &&
-      (size != scratch->kept[AREA_QUEUE] || memcmp (scratch->kept_queue.data, queue, size) != 0)) {
-    scratch->kept[AREA_QUEUE] = 0;
-    if (!cuhist_reserve (&scratch->kept_queue, size, error))
-      return false;
-    memcpy (scratch->kept_queue.data, queue, size);
-  }
-  return true;
-}
-
-/* With zeros if there are no @contents. The driver has read pageable memory when it returns. */
-static bool
-fill (Scratch *scratch, Area area, const void *contents, CUstream stream, CuhistError *error)
-{
-  const size_t size = scratch->sizes[area];
-  if (size <= (scratch->borrowed ? 0 : scratch->kept[area]))
+  AreaUse *held = &scratch->held[area];
+  if (use->size > scratch->own[area].size)
+    *held = (AreaUse){ 0 };
+  if (!cuhist_device_reserve (&scratch->own[area], use->size, error))
+    return false;
+  scratch->addresses[area] = scratch->own[area].address;
+  if (use->size == 0 ||
+      (use->size <= held->size && (use->zeroed || (use->stamp && use->stamp == held->stamp))))
     return true;
-  if (!scratch->borrowed)
-    scratch->kept[area] = size;
-  if (contents)
-    return DRIVER (error, upload, scratch->addresses[area], contents, size, stream);
-  return DRIVER (error, fill, scratch->addresses[area], 0, size / sizeof (uint32_t), stream);
+  *held = *use;
+  return fill (scratch->addresses[area], use, stream, error);
 }
 
 bool
-cuhist_scratch_open (Scratch *scratch, const CuhistJob *job, const void *queue, CuhistError *error)
+cuhist_scratch_open (
+    Scratch *scratch, const AreaUse uses[N_AREAS], const Work *work, CuhistError *error)
 {
-  scratch->borrowed = job->scratch != NULL;
-  return (scratch->borrowed ? borrow (scratch, job, error) : reuse (scratch, job, queue, error)) &&
-      fill (scratch, AREA_TALLIES, NULL, job->stream, error) &&
-      fill (scratch, AREA_QUEUE, queue, job->stream, error) &&
-      fill (scratch, AREA_EDGES, job->plan->edges, job->stream, error) &&
-      fill (scratch, AREA_BIN_MAP, job->plan->count_of_tally, job->stream, error);
+  if (work->scratch)
+    return borrow (scratch, uses, work, error);
+  for (int area = 0; area < N_AREAS; area++) {
+    if (!reuse (scratch, area, &uses[area], work->stream, error))
+      return false;
+  }
+  return true;
 }
 
 void
 cuhist_scratch_forget (Scratch *scratch)
 {
-  memset (scratch->kept, 0, sizeof scratch->kept);
+  memset (scratch->held, 0, sizeof scratch->held);
 }
 
 void
@@ -92,6 +79,4 @@ cuhist_scratch_release (Scratch *scratch)
 {
   for (int area = 0; area < N_AREAS; area++)
     cuhist_device_release (&scratch->own[area]);
-  cuhist_plan_unref (scratch->kept_plan);
-  free (scratch->kept_queue.data);
 }

@@ -46,6 +46,25 @@ public:
     }
   }
 
+  /* Each slot becomes its distance from @other's. */
+  __device__ __forceinline__ void subtract (const Slots &other)
+  {
+#pragma unroll
+    for (int i = 0; i < 4; i++) {
+      if (Packed == PACKING_8) {
+        words[i] = __vabsdiffu4 (words[i], other.words[i]);
+      } else if (Packed == PACKING_16) {
+        words[i] = __vabsdiffu2 (words[i], other.words[i]);
+      } else {
+        uint32_t word = 0;
+#pragma unroll
+        for (int k = 0; k < 3; k++)
+          word |= __usad (code (3 * i + k), other.code (3 * i + k), 0) << 10 * k;
+        words[i] = word;
+      }
+    }
+  }
+
   __device__ __forceinline__ uint32_t code (int slot) const
   {
     constexpr int bits = Packed == PACKING_8 ? 8

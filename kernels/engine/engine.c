@@ -72,13 +72,18 @@ cuhist_engine_release (CuhistEngine *engine, Storage *storage)
   *storage = (Storage){ 0 };
 }
 
+static WorkOptions
+options_of (const CuhistEngine *engine)
+{
+  return (WorkOptions){ engine, engine->backend->calls->choose_algorithm, engine->backend };
+}
+
 bool
 cuhist_engine_read (CuhistEngine *engine, const CuhistRequest *request, CuhistError *error)
 {
   const Work *work = &engine->work;
   const BackendCalls *calls = engine->backend->calls;
-  if (!cuhist_work_update (
-          &engine->work, engine, request, calls->choose_algorithm, engine->backend, error))
+  if (!cuhist_work_update (&engine->work, request, options_of (engine), error))
     return false;
   for (uint32_t i = 0; !calls->download && i < work->outline.n_inputs; i++) {
     if (work->inputs[i].frame.on_device)
@@ -100,9 +105,20 @@ cuhist_engine_scratch_size (CuhistEngine *engine, const CuhistRequest *request,
 {
   Backend *backend = engine->backend;
   *size = 0;
-  return cuhist_engine_read (engine, request, error) &&
-      (!backend->calls->scratch_size ||
-          backend->calls->scratch_size (backend, &engine->work, output, size, error));
+  if (!backend->calls->scratch_size)
+    return cuhist_engine_read (engine, request, error);
+
+  /* One size serves a stream's first frame, which has no differences, and those after it. */
+  WorkOptions options = options_of (engine);
+  for (int history = HISTORY_AS_IT_IS; history <= HISTORY_EMPTY; history++) {
+    size_t needed;
+    options.history = history;
+    if (!cuhist_work_update (&engine->work, request, options, error) ||
+        !backend->calls->scratch_size (backend, &engine->work, output, &needed, error))
+      return false;
+    *size = MAX (*size, needed);
+  }
+  return true;
 }
 
 /* An engine that never has two in flight keeps to the first, and to that one's memory. */

@@ -7,7 +7,7 @@
 #include "backend/backend.h"
 
 struct CuhistEngine {
-  Backend *backend;
+  Backend *backend; /* first: see backend_of () */
   Work work;
   Flight flights[CUHIST_MAX_IN_FLIGHT];
   HostBuffer result_lists[CUHIST_MAX_IN_FLIGHT];

@@ -118,7 +118,9 @@ cuhist_sum_take (CuhistSum *sum, CuhistPlan *plan, uint32_t answers, CuhistError
   for (uint32_t region = 0; reduced && region < sum->n_regions; region++)
     reduced = reduce_region (sum, region, answers, spare, result, error);
   free (spare);
-  cuhist_engine_release (sum->engine, &sum->storage);
+  sum->stale = on_device;
+  if (!on_device)
+    cuhist_engine_release (sum->engine, &sum->storage);
   if (reduced)
     return result;
   cuhist_result_free (result);

@@ -133,14 +133,25 @@ build (CuhistPlan *plan, const CuhistChannel *channels, uint32_t n_channels, Cuh
   return cuhist_plan_reductions (plan, NULL, 0, error);
 }
 
-CuhistPlan *
-cuhist_plan_new (const CuhistFormat *format, const CuhistChannel *channels, uint32_t n_channels,
-    CuhistError *error)
+static CuhistPlan *
+new_empty_plan (CuhistError *error)
 {
+  static atomic_uint_fast64_t n_plans;
   CuhistPlan *plan = cuhist_allocate (sizeof *plan, error);
   if (!plan)
     return NULL;
   atomic_init (&plan->references, 1);
+  plan->serial = atomic_fetch_add (&n_plans, 1) + 1;
+  return plan;
+}
+
+CuhistPlan *
+cuhist_plan_new (const CuhistFormat *format, const CuhistChannel *channels, uint32_t n_channels,
+    CuhistError *error)
+{
+  CuhistPlan *plan = new_empty_plan (error);
+  if (!plan)
+    return NULL;
   plan->format = *format;
   if (build (plan, channels, n_channels, error))
     return plan;
@@ -181,10 +192,9 @@ CuhistPlan *
 cuhist_plan_with_questions (const CuhistPlan *plan, const CuhistQuestion *questions,
     uint32_t n_questions, CuhistError *error)
 {
-  CuhistPlan *copy = cuhist_allocate (sizeof *copy, error);
+  CuhistPlan *copy = new_empty_plan (error);
   if (!copy)
     return NULL;
-  atomic_init (&copy->references, 1);
   if (copy_channels (copy, plan, error) &&
       cuhist_plan_reductions (copy, questions, n_questions, error))
     return copy;

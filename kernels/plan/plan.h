@@ -43,6 +43,7 @@ typedef struct {
 
 struct CuhistPlan {
   atomic_uint references;
+  uint64_t serial; /* no other plan's, and not 0 */
   CuhistFormat format;
   ColorMatrix matrix;
   PlanChannel channels[CUHIST_MAX_CHANNELS];

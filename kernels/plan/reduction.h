@@ -8,6 +8,7 @@
 
 #pragma once
 
+#include "base/portable.h"
 #include "cuhist.h"
 
 typedef enum {
@@ -72,3 +73,10 @@ typedef struct {
   uint8_t log2_bin_width; /* in tallies, or UNEVEN_BINS */
   bool one_bin_per_tally;
 } Reduction;
+
+/* The answers that a region's record of @channel holds. */
+PORTABLE uint32_t
+region_answers (uint32_t answers, uint32_t tallied_channels, uint32_t channel)
+{
+  return answers | (tallied_channels >> channel & 1 ? CUHIST_ANSWER_TALLIES : 0);
+}

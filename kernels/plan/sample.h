@@ -147,15 +147,23 @@ find_bin (const double *edges, uint32_t bins, double value)
   return low;
 }
 
+/* The row of chroma that is nearest to row @y of pixels. */
+PORTABLE uint32_t
+chroma_row (const Sampler *sampler, const Reader readers[3], uint32_t y)
+{
+  uint32_t row = y >> readers[1].layout.log2_y;
+  if (!sampler->interlaced_chroma)
+    return row;
+  row = (row & ~1u) | (y & 1);
+  return row < sampler->last_chroma_row ? row : sampler->last_chroma_row;
+}
+
 PORTABLE void
 read_pixel (const Sampler *sampler, const Reader readers[3], Access access, uint32_t x, uint32_t y,
     uint32_t pixel[3])
 {
-  uint32_t chroma_x = x >> readers[1].layout.log2_x, chroma_y = y >> readers[1].layout.log2_y;
-  if (sampler->interlaced_chroma) {
-    chroma_y = (chroma_y & ~1u) | (y & 1);
-    chroma_y = chroma_y < sampler->last_chroma_row ? chroma_y : sampler->last_chroma_row;
-  }
+  const uint32_t chroma_x = x >> readers[1].layout.log2_x,
+                 chroma_y = chroma_row (sampler, readers, y);
   pixel[0] = (uint32_t) read_bits (&readers[0], access, x, y);
   pixel[1] = (uint32_t) read_bits (&readers[1], access, chroma_x, chroma_y);
   pixel[2] = (uint32_t) read_bits (&readers[2], access, chroma_x, chroma_y);

@@ -25,7 +25,8 @@ struct CuhistHistory {
 
 struct CuhistSum {
   CuhistEngine *engine; /* NULL: none */
-  Storage storage;      /* 64-bit tallies, by region; of size 0 while the sum is empty */
+  Storage storage;      /* 64-bit tallies, by region; of size 0 until something is added */
+  bool stale;           /* device storage is kept for reuse, and zeroed when it is next needed */
   uint32_t n_channels, n_regions;
   uint32_t sizes[CUHIST_MAX_CHANNELS];
   uint32_t region_tallies;
@@ -41,7 +42,8 @@ sum_bytes (const CuhistSum *sum)
 static inline uint64_t *
 sum_table (const CuhistSum *sum, const CuhistPlan *plan, uint32_t region, uint32_t channel)
 {
-  if (!sum || !sum->storage.size || region >= sum->n_regions || channel >= sum->n_channels)
+  if (!sum || !sum->storage.size || sum->stale || region >= sum->n_regions ||
+      channel >= sum->n_channels)
     return NULL;
   return (uint64_t *) sum->storage.address + (size_t) region * sum->region_tallies +
       plan->reductions[channel].tally_offset;

@@ -10,7 +10,7 @@
 
 /* The request that is being read. */
 typedef struct {
-  const CuhistEngine *engine;
+  WorkOptions options;
   CuhistRequest request;
   WorkOutline outline;
   WorkInput *inputs;
@@ -88,8 +88,8 @@ check_input (const Reading *reading, const CuhistInput *input, CuhistError *erro
         answers & CUHIST_ANSWER_TALLIES ? "max (bins, codes)" : "bins");
   if ((unsigned) input->field > CUHIST_FIELD_BOTTOM)
     return INVALID (error, "field=%d: must be a CuhistField", input->field);
-  if ((input->history && input->history->engine != reading->engine) ||
-      (input->sum && input->sum->engine != reading->engine))
+  if ((input->history && input->history->engine != reading->options.engine) ||
+      (input->sum && input->sum->engine != reading->options.engine))
     return INVALID (error, "a history or a sum must be the engine's own");
   return !input->sum || sum_fits (input->sum, plan, error);
 }
@@ -135,7 +135,9 @@ find_previous (const Reading *reading, uint32_t index)
   WorkInput *input = &reading->inputs[index];
   CuhistHistory *history = input->history;
   const CuhistFrame *frame = &input->frame;
-  if (history->latest_input == NO_INPUT) {
+  if (history->latest_input == NO_INPUT && reading->options.history != HISTORY_AS_IT_IS) {
+    input->has_previous = reading->options.history == HISTORY_FULL;
+  } else if (history->latest_input == NO_INPUT) {
     input->has_previous = history->plan && keep_the_same (history->plan, reading->outline.plan) &&
         history->width == frame->width && history->height == frame->height;
   } else {
@@ -161,6 +163,8 @@ static bool
 previous_lies_alike (const Reading *reading, const WorkInput *input, int plane)
 {
   const bool in_history = input->previous_input == NO_INPUT;
+  if (in_history && reading->options.history == HISTORY_FULL)
+    return true;
   const CuhistFrame *earlier = in_history ? NULL : &reading->inputs[input->previous_input].frame;
   const CuhistPlane *now = &input->frame.planes[plane],
                     *before = in_history ? &input->history->planes[plane] : &earlier->planes[plane];
@@ -284,22 +288,21 @@ adopt_outlines (Work *work, const WorkOutline *outline)
 }
 
 static void
-choose_passes (Work *work, ChooseAlgorithm choose, const void *backend)
+choose_passes (Work *work, const WorkOptions *options)
 {
   const WorkOutline *outline = &work->outline;
-  work->algorithm = CUHIST_ALGORITHM_AUTO;
-  if (choose)
-    work->algorithm =
-        outline->wanted_algorithm ? outline->wanted_algorithm : choose (backend, work);
+  work->algorithm = options->choose_algorithm ? outline->wanted_algorithm : CUHIST_ALGORITHM_AUTO;
+  if (options->choose_algorithm && work->algorithm == CUHIST_ALGORITHM_AUTO)
+    work->algorithm = options->choose_algorithm (options->backend, work);
   const bool packed = outline->packed && work->algorithm <= CUHIST_ALGORITHM_SHARED_ATOMIC;
   work->passes = packed ? &outline->plan->packed : &outline->plan->general;
 }
 
 bool
-cuhist_work_update (Work *work, const CuhistEngine *engine, const CuhistRequest *request,
-    ChooseAlgorithm choose, const void *backend, CuhistError *error)
+cuhist_work_update (
+    Work *work, const CuhistRequest *request, WorkOptions options, CuhistError *error)
 {
-  Reading reading = { engine };
+  Reading reading = { options };
   if (!read_request (&reading, request, error) ||
       !cuhist_reserve (&work->input_storage, reading.outline.n_inputs * sizeof (WorkInput), error))
     return false;
@@ -323,7 +326,7 @@ cuhist_work_update (Work *work, const CuhistEngine *engine, const CuhistRequest 
       memcmp (work->outlines.data, work->next_outlines.data, size) == 0)
     return true;
   adopt_outlines (work, &reading.outline);
-  choose_passes (work, choose, backend);
+  choose_passes (work, &options);
   const bool cut = check_answers_fit (work, error) && cuhist_work_cut (work, error);
   work->outlines_size = cut ? size : 0;
   return cut;

@@ -74,9 +74,21 @@ typedef struct {
 /* Resolves CUHIST_ALGORITHM_AUTO. It sees all of @work but its passes and spans. */
 typedef CuhistAlgorithm (*ChooseAlgorithm) (const void *backend, const Work *work);
 
-/* @work starts zeroed, and is used for one request after another. @choose may be NULL. */
-bool cuhist_work_update (Work *work, const CuhistEngine *engine, const CuhistRequest *request,
-    ChooseAlgorithm choose, const void *backend, CuhistError *error);
+typedef struct {
+  const CuhistEngine *engine;
+  ChooseAlgorithm choose_algorithm; /* may be NULL */
+  const void *backend;
+  /* For sizes only: in place of what each history holds, imagine a like frame or none. */
+  enum {
+    HISTORY_AS_IT_IS,
+    HISTORY_FULL,
+    HISTORY_EMPTY
+  } history;
+} WorkOptions;
+
+/* @work starts zeroed, and is used for one request after another. */
+bool cuhist_work_update (
+    Work *work, const CuhistRequest *request, WorkOptions options, CuhistError *error);
 void cuhist_work_clear (Work *work);
 
 /* Cuts @work's regions into spans. */
@@ -87,13 +99,6 @@ static inline uint32_t
 row_step (const Work *work, uint32_t input)
 {
   return work->outline.step_y * (work->input_outlines[input].field == CUHIST_FIELD_BOTH ? 1 : 2);
-}
-
-/* The answers that @region's record of @channel holds. */
-static inline uint32_t
-region_answers (uint32_t answers, uint32_t tallied_channels, uint32_t channel)
-{
-  return answers | (tallied_channels >> channel & 1 ? CUHIST_ANSWER_TALLIES : 0);
 }
 
 /* A sampler for @input that finds its frame at @planes, and the frame before at @previous. */

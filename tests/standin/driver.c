@@ -203,6 +203,8 @@ CUresult cuModuleUnload (CUmodule module) { return destroy (module); }
 CUresult cuModuleGetFunction (CUfunction *function, CUmodule module, const char *name) { CALL; find_in_context (module); *function = (CUfunction) g_intern_string (name); return 0; }
 CUresult cuFuncSetAttribute (CUfunction function, CUfunction_attribute attribute, int value) { CALL; return 0; }
 
+CUresult cuFuncGetAttribute (int *value, CUfunction_attribute attribute, CUfunction function) { CALL; *value = 90; return 0; }
+
 CUresult cuMemAlloc (CUdeviceptr *address, size_t size) { CALL; *address = (guintptr) create (DEVICE_MEMORY, size); return 0; }
 CUresult cuMemAllocPitch (CUdeviceptr *address, size_t *pitch, size_t width, size_t height, unsigned item) { *pitch = (width + PITCH_ALIGNMENT - 1) / PITCH_ALIGNMENT * PITCH_ALIGNMENT; return cuMemAlloc (address, *pitch * height); }
 CUresult cuMemFree (CUdeviceptr address) { return destroy ((void *) address); }
@@ -214,6 +216,7 @@ CUresult cuMemGetInfo (size_t *free_bytes, size_t *total) { LOCKED; *total = DEV
 
 CUresult cuMemcpyHtoD (CUdeviceptr to, const void *from, size_t size) { memcpy ((void *) to, from, size); return 0; }
 CUresult cuMemcpyDtoH (void *to, CUdeviceptr from, size_t size) { memcpy (to, (void *) from, size); return 0; }
+CUresult cuMemcpyDtoHAsync (void *to, CUdeviceptr from, size_t size, CUstream stream) { return enqueue (stream, (Step){ to, NULL, (void *) from, size }); }
 CUresult cuMemcpyDtoDAsync (CUdeviceptr to, CUdeviceptr from, size_t size, CUstream stream) { return enqueue (stream, (Step){ (void *) to, NULL, (void *) from, size }); }
 CUresult cuMemsetD8Async (CUdeviceptr to, unsigned char byte, size_t n, CUstream stream) { return enqueue (stream, (Step){ (void *) to, .size = n, .byte = byte }); }
 CUresult cuMemsetD32Async (CUdeviceptr to, unsigned zero, size_t n, CUstream stream) { g_assert_cmpuint (zero, ==, 0); return cuMemsetD8Async (to, 0, 4 * n, stream); }
@@ -314,6 +317,13 @@ cuLaunchKernel (CUfunction function, unsigned blocks, unsigned grid_y, unsigned 
       (Step){ .owned = g_memdup2 (arguments[0], standin_argument_size (kernel)),
           .kernel = kernel,
           .blocks = blocks });
+}
+
+CUresult
+cuLaunchKernelEx (const CUlaunchConfig *config, CUfunction function, void **arguments, void **extra)
+{
+  return cuLaunchKernel (function, config->gridDimX, 1, 1, config->blockDimX, 1, 1,
+      config->sharedMemBytes, config->hStream, arguments, extra);
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 

@@ -4,8 +4,9 @@
 
 #include <glib.h>
 
-#include "cuda/launch.h"
 #include "apply/paint.h"
+#include "cuda/delivery.h"
+#include "cuda/launch.h"
 #include "standin.h"
 
 static void
@@ -16,49 +17,121 @@ clear (const Clearing *clearing)
 }
 
 static void
-deliver (const Delivery *delivery)
+write_record (const Delivery *delivery, const Reduction *reduction, uint32_t answers,
+    const Tally *tallies, uint32_t *record)
 {
-  for (uint32_t i = 0; i < delivery->n_words; i++) {
-    delivery->mailbox[i] = (uint64_t) delivery->ticket << 32 | delivery->words[i];
-    delivery->words[i] = 0;
+  g_autofree Tally *through = g_new (Tally, reduction->n_tallies);
+  const uint64_t *weights = (const uint64_t *) (delivery->recipe + reduction->weights);
+  Cumulative cumulative = { through, NULL, 0, reduction->n_tallies };
+  Total totals[MAX_TOTALS] = { 0 };
+  uint32_t first = 0, end = 0;
+  for (uint32_t i = 0; i < reduction->n_tallies; i++) {
+    first = cumulative.samples == 0 && tallies[i] ? i : first;
+    end = tallies[i] ? i + 1 : end;
+    through[i] = cumulative.samples += tallies[i];
+    if (tallies[i])
+      add_to_totals (totals, delivery->logarithms, i, tallies[i]);
+    for (size_t table = 0; tallies[i] && table < reduction->n_weight_tables; table++)
+      add_weighted (&totals[TOTAL_FIRST_WEIGHTS + 2 * table], tallies[i],
+          weights[table * reduction->n_tallies + i]);
+  }
+
+  const RecordShape shape = record_shape (reduction, delivery->recipe, answers, first, end);
+  const Probe *probes = (const Probe *) (delivery->recipe + reduction->probes);
+  for (uint32_t i = 0; i < shape.n_probes + shape.n_bins + shape.n_tallies; i++) {
+    g_assert_cmpuint (record[i], ==, 0);
+    record[i] = ARRIVED |
+        (i < shape.n_probes
+                ? read_probe (probes[i], &cumulative, totals, false)
+                : read_run (reduction, delivery->recipe, &shape, &cumulative, i - shape.n_probes));
   }
 }
 
 static void
-tally (
-    const Launch *launch, const Portion *portion, uint32_t window, const Table *table, uint32_t value)
+deliver_region (const Delivery *delivery, size_t region)
+{
+  const Outlet *outlet = &delivery->outlets[region];
+  uint32_t *record = delivery->mailbox + outlet->first_word;
+  for (uint32_t channel = 0; channel < delivery->n_channels; channel++) {
+    const Reduction *reduction = &delivery->reductions[channel];
+    const uint32_t answers = region_answers (delivery->answers, outlet->tallied_channels, channel);
+    uint32_t *counted =
+        delivery->tallies + region * delivery->region_tallies + reduction->tally_offset;
+    g_autofree Tally *tallies = g_new (Tally, reduction->n_tallies);
+    for (uint32_t i = 0; i < reduction->n_tallies; i++) {
+      tallies[i] = outlet->skipped_channels >> channel & 1 ? 0 : counted[i];
+      counted[i] = 0;
+      if (delivery->sums && channel < delivery->sums[region].n_channels)
+        delivery->sums[region].tallies[reduction->tally_offset + i] += tallies[i];
+    }
+    write_record (delivery, reduction, answers, tallies, record);
+    record += mailbox_words (reduction, answers);
+  }
+}
+
+static void
+tally (const Launch *launch, const Portion *portion, uint32_t window, const Table *table,
+    uint32_t value)
 {
   const Destination *destination = &launch->destination;
   if (table->size == 0 || value / portion->window_size != window)
     return;
   size_t index = table->tally_offset + value;
   if (destination->binned)
-    index = table->one_bin_per_tally ? table->count_offset + value : destination->count_of_tally[index];
+    index =
+        table->one_bin_per_tally ? table->count_offset + value : destination->count_of_tally[index];
   index += (size_t) portion->span.region * destination->region_size;
   if (destination->wide)
-    ((uint64_t *) destination->counters)[index]++;
+    ((uint64_t *) destination->counts)[index]++;
   else
-    ((uint32_t *) destination->counters)[index]++;
+    ((uint32_t *) destination->counts)[index]++;
+}
+
+static uint32_t
+read_slot (const uint8_t *row, const CuhistComponent *c, Packing packing, uint32_t slot)
+{
+  const uint32_t word_slots = packing == PACKING_3X10 ? 3 : 1;
+  const uint64_t word =
+      load_word (row + (size_t) (slot / word_slots) * c->word_bytes, c->word_bytes, c->big_endian);
+  return word >> (packing == PACKING_16 ? c->shift[0] : slot % word_slots * 10) &
+      ((1u << c->depth) - 1);
 }
 
 static void
-count_row (const Launch *launch, const Portion *portion, uint32_t window, uint32_t y)
+count_packed_row (const Launch *launch, const Portion *portion, uint32_t window, uint32_t row)
+{
+  const Pass *pass = &launch->passes[portion->span.pass];
+  const CuhistComponent *c = &launch->sampler.current[pass->component].layout;
+  const InputPlanes *input = launch->inputs ? &launch->inputs[portion->input] : &launch->input;
+  const uint64_t offset = portion->first_row_offset + row * portion->row_step;
+  const uint8_t *now = input->planes[portion->plane] + offset;
+  uint8_t *before = (uint8_t *) input->previous[portion->plane] + offset;
+  for (uint32_t place = 0; place < pass->period; place++) {
+    for (int32_t slot = portion->span.begin[place]; slot < portion->span.end[place]; slot++) {
+      if ((uint32_t) slot % pass->period != place)
+        continue;
+      const int code = (int) read_slot (now, c, pass->packing, slot),
+                earlier =
+                    portion->differences ? (int) read_slot (before, c, pass->packing, slot) : 0;
+      tally (launch, portion, window, &pass->tables[pass->table_at[place]], ABS (code - earlier));
+    }
+  }
+  if (portion->keeps)
+    memcpy (before + portion->first_byte, now + portion->first_byte,
+        (size_t) portion->row_vectors * VECTOR_BYTES);
+}
+
+static void
+count_row (const Launch *launch, const Portion *portion, uint32_t window, uint32_t row)
 {
   const Span *span = &portion->span;
   const Pass *pass = &launch->passes[span->pass];
-  for (uint32_t place = 0; pass->kind == PASS_PACKED && place < pass->period; place++) {
-    for (int32_t slot = span->begin[place]; slot < span->end[place]; slot++) {
-      const Table *table = &pass->tables[pass->table_at[place]];
-      if ((uint32_t) slot % pass->period == place)
-        tally (launch, portion, window, table,
-            read_code (&launch->sampler.current[table->component], ACCESS_ANY,
-                (uint32_t) slot / table->slot_spacing, y));
-    }
-  }
+  if (pass->kind == PASS_PACKED)
+    count_packed_row (launch, portion, window, row);
   for (uint32_t column = 0; pass->kind != PASS_PACKED && column < span->columns; column++) {
     uint32_t found[MAX_TABLES] = { 0 };
     find_tallies (&launch->sampler, pass, pass->kind, launch->sampler.access,
-        span->x + column * launch->step_x, y, found);
+        span->x + column * launch->step_x, span->y + row * launch->step_y, found);
     for (int i = 0; i < MAX_TABLES; i++)
       tally (launch, portion, window, &pass->tables[i], found[i]);
   }
@@ -74,8 +147,7 @@ count_portion (const Launch *launch, uint32_t block)
                  first = chunk * portion->chunk_rows + MIN (chunk, portion->taller_chunks);
   for (uint32_t row = first; row < first + portion->chunk_rows + (chunk < portion->taller_chunks);
        row++)
-    count_row (launch, portion, (block - portion->first_block) % portion->windows,
-        portion->span.y + row * launch->step_y);
+    count_row (launch, portion, (block - portion->first_block) % portion->windows, row);
 }
 
 static void
@@ -97,8 +169,8 @@ count_stripe (const StripeLaunch *launch, uint32_t block, Packing packing, int s
           word_bytes, stripe->byte_order == SWAPPED_HALVES);
       const uint32_t shift = packing == PACKING_16 ? stripe->shift : slot % word_slots * 10;
       if ((int) (slot % MAX_PERIOD) != skipped)
-        stripe->counters[stripe->table_bytes[slot % MAX_PERIOD] / table_bytes]
-                        [word >> shift & ((1u << stripe->depth) - 1)]++;
+        stripe->counts[stripe->table_bytes[slot % MAX_PERIOD] / table_bytes]
+                      [word >> shift & ((1u << stripe->depth) - 1)]++;
     }
   }
 }
@@ -118,7 +190,6 @@ count_stripes (const StripeLaunch *launch, unsigned blocks, Packing packing, int
   clear (&launch->clearing);
   for (unsigned block = 0; block < blocks; block++)
     count_stripe (launch, block, packing, skipped);
-  deliver (&launch->delivery);
 }
 
 void
@@ -132,7 +203,8 @@ standin_act_out (const char *kernel, unsigned blocks, const void *argument)
   STRIPE_KERNELS (ACT)
   const Painter *painter = argument;
   if (g_str_equal (kernel, "deliver")) {
-    deliver (argument);
+    for (unsigned i = 0; i < blocks / ((const Delivery *) argument)->region_sections; i++)
+      deliver_region (argument, i);
   } else if (g_str_equal (kernel, "paint")) {
     for (uint32_t cell = 0; cell < painter->columns * painter->rows; cell++)
       paint_cell (painter, cell % painter->columns, cell / painter->columns);

@@ -28,7 +28,7 @@ REFUSE(cuMemFreeAsync) REFUSE(cuMemGetAccess) REFUSE(cuMemGetAllocationGranulari
 REFUSE(cuMemGetAllocationPropertiesFromHandle) REFUSE(cuMemImportFromShareableHandle)
 REFUSE(cuMemMap) REFUSE(cuMemPoolCreate) REFUSE(cuMemPoolDestroy) REFUSE(cuMemPoolGetAttribute)
 REFUSE(cuMemPoolSetAttribute) REFUSE(cuMemRelease) REFUSE(cuMemRetainAllocationHandle)
-REFUSE(cuMemSetAccess) REFUSE(cuMemUnmap) REFUSE(cuMemcpyDtoD_v2) REFUSE(cuMemcpyDtoHAsync_v2)
+REFUSE(cuMemSetAccess) REFUSE(cuMemUnmap) REFUSE(cuMemcpyDtoD_v2)
 REFUSE(cuMemsetD2D16Async) REFUSE(cuMemsetD2D16_v2) REFUSE(cuMemsetD2D32Async)
 REFUSE(cuMemsetD2D32_v2) REFUSE(cuMemsetD2D8Async) REFUSE(cuMemsetD2D8_v2)
 REFUSE(cuSignalExternalSemaphoresAsync) REFUSE(cuTexObjectCreate) REFUSE(cuTexObjectDestroy)

@@ -1,0 +1,115 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* RGB from 4:2:0 and 4:2:2 planes: a thread takes a vector of luma, and the chroma that it shares.
+ */
+
+#pragma once
+
+#include "piece.cuh"
+#include "slots.cuh"
+
+namespace cuhist
+{
+
+template <Packing Packed>
+class RgbCounter
+{
+  static constexpr uint32_t PIXELS = Slots<Packed>::COUNT;
+  static constexpr Access ACCESS = Packed == PACKING_8 ? ACCESS_BYTES : ACCESS_WORDS;
+
+  const Sampler &sampler;
+  const Pass &pass;
+  const Piece &piece;
+  const uint32_t step_y;
+  uint32_t tables[MAX_TABLES]; /* shared address of this lane's first counter */
+
+  __device__ __forceinline__ Slots<Packed> slots_of (uint4 vector, int component) const
+  {
+    const CuhistComponent &layout = sampler.current[component].layout;
+    return Slots<Packed> (vector, NATIVE_HALVES, layout.shift[0], layout.depth);
+  }
+
+  /* With U in its first half, and V in its second. */
+  __device__ __forceinline__ uint4 load_chroma (uint32_t vector, uint32_t y) const
+  {
+    const Reader &u = sampler.current[1], &v = sampler.current[2];
+    const uint32_t row = chroma_row (&sampler, sampler.current, y);
+    if (u.layout.plane != v.layout.plane) {
+      const uint2 us = __ldg ((const uint2 *) (u.first_row + row * u.row_bytes) + vector),
+                  vs = __ldg ((const uint2 *) (v.first_row + row * v.row_bytes) + vector);
+      return { us.x, us.y, vs.x, vs.y };
+    }
+    const uint4 both = __ldg ((const uint4 *) (u.first_row + row * u.row_bytes) + vector);
+    const uint32_t evens = Packed == PACKING_8 ? 0x6420 : 0x5410,
+                   odds = Packed == PACKING_8 ? 0x7531 : 0x7632;
+    const uint32_t us = u.layout.offset[0] ? odds : evens, vs = u.layout.offset[0] ? evens : odds;
+    return { __byte_perm (both.x, both.y, us), __byte_perm (both.z, both.w, us),
+      __byte_perm (both.x, both.y, vs), __byte_perm (both.z, both.w, vs) };
+  }
+
+  /* @inside has a bit for each pixel. Tables past Tables are not wanted, and with Whole all is. */
+  template <int Tables, bool Whole>
+  __device__ __forceinline__ void count (
+      const Slots<Packed> &luma, const Slots<Packed> &chroma, uint32_t inside) const
+  {
+    const uint32_t counter_bytes = sizeof (uint32_t) << piece.log2_copies;
+#pragma unroll
+    for (uint32_t i = 0; i < PIXELS; i++) {
+      const uint32_t pixel[3] = { luma.code (i), chroma.code (i / 2),
+        chroma.code ((PIXELS + i) / 2) };
+      uint32_t codes[MAX_TABLES];
+      rgb_of_pixel ({ &sampler, ACCESS }, pixel, codes);
+#pragma unroll
+      for (int table = 0; table < Tables; table++) {
+        if (Whole || (inside >> i & pass.wanted >> table & 1))
+          increment_shared (tables[table] + codes[table] * counter_bytes);
+      }
+    }
+  }
+
+public:
+  __device__ __forceinline__ RgbCounter (const Launch &launch, const Piece &piece)
+      : sampler (launch.sampler), pass (launch.passes[piece.span.pass]), piece (piece),
+        step_y (launch.step_y)
+  {
+#pragma unroll
+    for (int i = 0; i < MAX_TABLES; i++)
+      tables[i] =
+          (uint32_t) __cvta_generic_to_shared (piece.counts (pass.tables[i].rank).own_counter (0));
+  }
+
+  __device__ __forceinline__ void run () const
+  {
+    constexpr uint32_t ALL_PIXELS = (1u << PIXELS) - 1, RED_GREEN_BLUE = 7;
+    const uint32_t x0 = piece.span.x, x1 = x0 + piece.span.columns;
+    piece.counts (0, pass.n_tables).clear ();
+#pragma unroll 1
+    for (uint32_t index = threadIdx.x; index < piece.rows * piece.row_vectors;
+         index += blockDim.x) {
+      const uint32_t row = index / piece.row_vectors,
+                     vector = x0 / PIXELS + index % piece.row_vectors;
+      const uint32_t x = vector * PIXELS, y = piece.span.y + (piece.first_row + row) * step_y;
+      const Reader &reader = sampler.current[0];
+      const Slots<Packed> luma =
+          slots_of (load_once (reader.first_row + y * reader.row_bytes + vector * VECTOR_BYTES), 0);
+      const Slots<Packed> chroma = slots_of (load_chroma (vector, y), 1);
+      const uint32_t inside =
+          ALL_PIXELS << (max (x0, x) - x) & ALL_PIXELS >> (max (x + PIXELS, x1) - x1);
+      if (inside == ALL_PIXELS && pass.wanted == RED_GREEN_BLUE)
+        count<3, true> (luma, chroma, inside);
+      else
+        count<MAX_TABLES, false> (luma, chroma, inside);
+    }
+  }
+};
+
+__device__ __forceinline__ void
+count_vector_rgb (const Launch &launch, const Piece &piece)
+{
+  if (piece.packing == PACKING_8)
+    RgbCounter<PACKING_8> (launch, piece).run ();
+  else
+    RgbCounter<PACKING_16> (launch, piece).run ();
+}
+
+} // namespace cuhist

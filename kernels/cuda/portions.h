@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Divides the spans of one counting launch among its blocks. It makes no driver calls. */
+
+#pragma once
+
+#include "launch.h"
+#include "request/work.h"
+#include "tuning.h"
+
+/* One counting launch. */
+typedef struct {
+  const Span *spans;
+  uint32_t n_spans;
+  uint32_t first_region; /* of its wave */
+  uint32_t first_input;
+  bool several_inputs;
+  size_t first_portion;
+
+  /* cuhist_divide () sets the rest. */
+  uint32_t blocks, threads, shared_bytes;
+  bool queued;       /* it has a portion for each block, and not for each span */
+  int stripe_kernel; /* the one of STRIPE_KERNELS that can count every portion, or -1 */
+} Counting;
+
+typedef struct {
+  const Tuning *tuning;
+  const Work *work;
+  bool plain_destination; /* one that a Stripe can count into */
+  HostBuffer *drafts;
+  HostBuffer *portions; /* is extended from the counting's first */
+  /* For each input. It starts as whether a sole span of differences covers the frame, and is
+   * cleared unless that span's blocks can also bring the history up to date. */
+  bool *keeps_in_place;
+} Division;
+
+bool cuhist_divide (const Division *division, Counting *counting, CuhistError *error);
+
+/* Into how many a pass's tables must be cut to fit shared memory. */
+static inline uint32_t
+windows_of (const Pass *pass, uint32_t shared_bytes)
+{
+  const uint32_t window = shared_bytes / ((uint32_t) sizeof (uint32_t) * pass->n_tables);
+  return pass->widest <= window ? 1 : (pass->widest + window - 1) / window;
+}

@@ -1,0 +1,106 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "vectors.h"
+
+/* Whether the vectors of slots first <= i < last hold no counted slot that is outside the span. */
+static bool
+holds_only_the_span (
+    const Pass *pass, const Span *span, int32_t first, int32_t last, int32_t vector_slots)
+{
+  const int32_t period = pass->period;
+  bool whole = true;
+  for (int place = 0; whole && place < period; place++) {
+    if (pass->table_at[place] == NO_TABLE)
+      whole = vector_slots % period == 0;
+    else
+      whole = span->begin[place] <= first + (place + period - first % period) % period &&
+          span->end[place] > last - 1 - (last - 1 + period - place) % period;
+  }
+  return whole;
+}
+
+void
+cuhist_find_packed_vectors (Portion *portion, const Work *work, uint32_t input)
+{
+  const Span *span = &portion->span;
+  const Pass *pass = &work->passes->passes[span->pass];
+  const CuhistComponent *c = &work->outline.plan->format.components[pass->component];
+  const InputOutline *frame = &work->input_outlines[input];
+  const uint64_t stride = frame->strides[c->plane],
+                 row_bytes = stride << (c->mosaic ? c->log2_y : 0);
+  portion->plane = c->plane;
+  portion->first_row_offset = (c->mosaic ? c->y_phase * stride : 0) + span->y * row_bytes;
+  portion->row_step = row_step (work, input) * row_bytes;
+
+  uint32_t begin = INT32_MAX, end = 0;
+  for (int place = 0; place < pass->period; place++) {
+    if (span->end[place] > 0)
+      begin = MIN (begin, (uint32_t) span->begin[place]);
+    end = MAX (end, (uint32_t) span->end[place]);
+  }
+  const bool three_to_a_word = pass->packing == PACKING_3X10;
+  const uint32_t first_byte = (three_to_a_word ? begin / 3 : begin) * c->word_bytes,
+                 end_byte = (three_to_a_word ? (end + 2) / 3 : end) * c->word_bytes;
+  const uint32_t first_vector = first_byte / VECTOR_BYTES,
+                 end_vector = (end_byte + VECTOR_BYTES - 1) / VECTOR_BYTES;
+  const int32_t vector_slots = three_to_a_word ? 12 : pass->packing == PACKING_8 ? 16 : 8;
+
+  const uint64_t first_row = frame->phases[c->plane] + portion->first_row_offset;
+  const uint64_t reach = portion->first_row_offset + (span->rows - 1) * portion->row_step +
+      (uint64_t) end_vector * VECTOR_BYTES;
+  const bool whole = (first_row | portion->row_step) % VECTOR_BYTES == 0 &&
+      end_vector - first_vector > 1 && reach <= frame->sizes[c->plane] &&
+      holds_only_the_span (pass, span, (int32_t) first_vector * vector_slots,
+          (int32_t) end_vector * vector_slots, vector_slots);
+
+  portion->ragged = !whole;
+  portion->first_byte = whole ? first_vector * VECTOR_BYTES : first_byte;
+  const uint32_t lead = portion->row_step % VECTOR_BYTES
+      ? VECTOR_BYTES - 1
+      : (uint32_t) ((first_row + portion->first_byte) % VECTOR_BYTES);
+  /* The reciprocal of 1 would not fit. */
+  portion->row_vectors =
+      (uint32_t) MAX (divide_up (lead + end_byte - portion->first_byte, VECTOR_BYTES), 2);
+  portion->row_vectors_reciprocal = UINT32_MAX / portion->row_vectors + 1;
+}
+
+/* Planar or semi-planar, with chroma at half width, in bytes or little-endian words. */
+static bool
+has_rgb_vectors (const CuhistFormat *format)
+{
+  const CuhistComponent *c = format->components;
+  const uint32_t word = c[0].word_bytes;
+  const bool interleaved = c[1].plane == c[2].plane;
+  bool has = format->model == CUHIST_MODEL_YUV && (word == 2 || (word == 1 && c[0].depth == 8)) &&
+      c[1].log2_x == 1 && c[1].shift[0] == c[2].shift[0] &&
+      (!interleaved || c[1].offset[0] + c[2].offset[0] == (int) word);
+  for (int i = 0; i < 3; i++)
+    has &= c[i].word_bytes == word && c[i].group_samples == 1 && !c[i].big_endian && !c[i].mosaic &&
+        c[i].group_bytes == (i > 0 && interleaved ? 2 : 1) * word && c[i].offset[0] % word == 0;
+  return has;
+}
+
+bool
+cuhist_find_rgb_vectors (Portion *portion, const Work *work, uint32_t input)
+{
+  const CuhistFormat *format = &work->outline.plan->format;
+  const InputOutline *frame = &work->input_outlines[input];
+  if (portion->kind != PASS_RGB || work->algorithm != CUHIST_ALGORITHM_SHARED_ATOMIC ||
+      portion->windows > 1 || work->outline.step_x > 1 || frame->width > CUHIST_MAX_SIZE ||
+      !has_rgb_vectors (format))
+    return false;
+
+  const uint32_t pixels = VECTOR_BYTES / format->components[0].word_bytes;
+  const uint32_t end_vector = (portion->span.x + portion->span.columns + pixels - 1) / pixels;
+  for (const CuhistComponent *c = format->components; c < format->components + 3; c++) {
+    const uint64_t bytes = (uint64_t) (pixels >> c->log2_x) * c->group_bytes,
+                   last_row = samples_before (frame->height, c->log2_y, 0) - 1;
+    if ((frame->phases[c->plane] | frame->strides[c->plane]) % bytes ||
+        last_row * frame->strides[c->plane] + end_vector * bytes > frame->sizes[c->plane])
+      return false;
+  }
+  portion->vector_rgb = true;
+  portion->packing = pixels == VECTOR_BYTES ? PACKING_8 : PACKING_16;
+  portion->row_vectors = end_vector - portion->span.x / pixels;
+  return true;
+}
