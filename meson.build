@@ -1,8 +1,8 @@
-project('gst-cuda-histogram', 'c',
+project('gst-cuda-histogram', 'c', 'cpp',
   version: '0.2.0',
   license: 'LGPL-2.1-or-later',
   meson_version: '>= 1.0',
-  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized', 'optimization=3'],
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=2', 'buildtype=debugoptimized', 'optimization=3'],
 )
 
 cc = meson.get_compiler('c')

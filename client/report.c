@@ -114,6 +114,18 @@ gst_histogram_report_get_backend (GstHistogramReport *self)
 }
 
 /**
+ * gst_histogram_report_get_stream:
+ * @self: a report
+ *
+ * Returns: the name of its stream
+ */
+const char *
+gst_histogram_report_get_stream (GstHistogramReport *self)
+{
+  return gst_structure_get_string (self->fields, "stream");
+}
+
+/**
  * gst_histogram_report_get_n_regions:
  * @self: a report
  *
@@ -123,6 +135,12 @@ guint
 gst_histogram_report_get_n_regions (GstHistogramReport *self)
 {
   return g_value_get_uint (gst_structure_get_value (self->fields, "n-regions"));
+}
+
+static gpointer
+result_of (GstHistogramReport *self)
+{
+  return g_value_get_object (gst_structure_get_value (self->fields, "result"));
 }
 
 /**
@@ -136,7 +154,52 @@ GstHistogramRegion *
 gst_histogram_report_get_region (GstHistogramReport *self, guint index)
 {
   GstStructure *fields = NULL;
-  g_signal_emit_by_name (g_value_get_object (gst_structure_get_value (self->fields, "result")),
-      "get-region", index, &fields);
+  g_signal_emit_by_name (result_of (self), "get-region", index, &fields);
   return fields ? histogram_region_new (fields) : NULL;
+}
+
+/**
+ * gst_histogram_report_find_region:
+ * @self: a report
+ * @name: such as "zone-0-1", in any letter case
+ *
+ * Returns: the region's index, or -1
+ */
+gint
+gst_histogram_report_find_region (GstHistogramReport *self, const char *name)
+{
+  gint index = -1;
+  g_signal_emit_by_name (result_of (self), "find-region", name, &index);
+  return index;
+}
+
+/**
+ * gst_histogram_report_get_column:
+ * @self: a report
+ * @field: a region's numeric field, such as "y-mean" or "y-counts"
+ *
+ * Returns: (transfer full) (nullable): that field of every region: a little-endian #gdouble each,
+ * with NaN for null, or for counts a #guint64 for each bin of each region. %NULL if there is no
+ * such field.
+ */
+GBytes *
+gst_histogram_report_get_column (GstHistogramReport *self, const char *field)
+{
+  GBytes *column = NULL;
+  g_signal_emit_by_name (result_of (self), "get-column", field, &column);
+  return column;
+}
+
+/**
+ * gst_histogram_report_to_json:
+ * @self: a report
+ *
+ * Returns: (transfer full): the line that histogramlog would write, without its newline
+ */
+char *
+gst_histogram_report_to_json (GstHistogramReport *self)
+{
+  char *json = NULL;
+  g_signal_emit_by_name (result_of (self), "to-json", &json);
+  return json;
 }

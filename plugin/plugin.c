@@ -6,20 +6,9 @@
  * Exact video histograms, on CUDA GPUs and on the CPU.
  */
 
-#include "elements.h"
-#include "errors.h"
-#include "result/meta.h"
-
-void
-add_pad_templates (gpointer element_class, GstCaps *caps)
-{
-  GST_MINI_OBJECT_FLAG_SET (caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
-  gst_element_class_add_pad_template (
-      element_class, gst_pad_template_new ("sink", GST_PAD_SINK, GST_PAD_ALWAYS, caps));
-  gst_element_class_add_pad_template (
-      element_class, gst_pad_template_new ("src", GST_PAD_SRC, GST_PAD_ALWAYS, caps));
-  gst_caps_unref (caps);
-}
+#include "base/errors.h"
+#include "elements/elements.h"
+#include "export/meta.h"
 
 static gboolean
 plugin_init (GstPlugin *plugin)

@@ -2,124 +2,154 @@
 
 #include "measures.h"
 
-#include <math.h>
-
 #define MIDDLE_GREY 0.18
 
-typedef struct {
-  gdouble sum, samples;
-} Total;
-
-static gdouble
-mean_of (Total total)
+static void
+add_measure (ColumnList *list, const char *key, Value (*read) (const Cell *),
+    const Channel *channel, guint argument, ColumnFlags flags)
 {
-  return total.samples > 0 ? total.sum / total.samples : NAN;
+  column_list_add (
+      list, (Column){ key, TYPE_NUMBER, COLUMN_MEASURED | flags, read, argument, channel });
 }
 
-/* Adds the linear light of the codes from @first to before @end. */
-static Total
-add_light (Total total, const Channel *channel, const guint64 *tallies, guint first, guint end)
+static guint
+ask_mean_light (ColumnList *list, const Channel *channel)
 {
-  tallies += channel->info->tally_offset;
-  for (guint code = first; code < end; code++) {
-    total.sum += (gdouble) tallies[code] * channel->linear[code];
-    total.samples += (gdouble) tallies[code];
+  return ask_light (list->questions, channel, &list->schema->signal, 0, INFINITY);
+}
+
+static Value
+read_level (const Cell *cell)
+{
+  return number_value (
+      level_of_code (cell->column->channel->range, cell_statistic (cell, CUHIST_STATISTIC_MEAN)));
+}
+
+static Value
+read_ev_error (const Cell *cell)
+{
+  return number_value (log2 (cell_answer (cell, cell->column->argument) / MIDDLE_GREY));
+}
+
+static void
+add_exposure (ColumnList *list)
+{
+  const Channel *luma = channels_shown (&list->schema->channels, "y");
+  if (!luma)
+    return;
+  list->prefix = "exposure-";
+  column_list_open (list, "exposure");
+  add_measure (list, "level", read_level, luma, 0, 0);
+  add_measure (list, "shadows-clipped", read_answer, luma,
+      ask_share (list->questions, luma, 0, luma->range.black), 0);
+  add_measure (list, "highlights-clipped", read_answer, luma,
+      ask_share (list->questions, luma, luma->range.white, INFINITY), 0);
+  add_measure (list, "ev-error", read_ev_error, luma, ask_mean_light (list, luma), 0);
+  column_list_close (list);
+}
+
+/* White balance asks two questions of each of these that is shown, in this order: the share of its
+ * samples that are not clipped, and their light. */
+static const char *const primaries[] = { "r", "b", "g", "gr", "gb" };
+#define FIRST_GREEN 2
+
+/* The mean light of the unclipped samples of primaries first <= i < end. */
+static gdouble
+unclipped_light (const Cell *cell, gsize first, gsize end)
+{
+  guint question = cell->column->argument;
+  gdouble light = 0, samples = 0;
+  for (gsize i = 0; i < end; i++) {
+    const Channel *channel = channels_shown (&cell->result->schema->channels, primaries[i]);
+    const gdouble all = channel && i >= first
+        ? (gdouble) cuhist_result_samples (cell->result->answers, cell->region, channel->index)
+        : 0;
+    if (all > 0) {
+      samples += all * cell_answer (cell, question);
+      light += all * cell_answer (cell, question + 1);
+    }
+    question += channel ? 2 : 0;
   }
-  return total;
+  return light / samples;
 }
 
-static gdouble
-mean_light (const Channel *channel, const guint64 *tallies)
+static Value
+read_gain (const Cell *cell)
 {
-  return mean_of (add_light ((Total){ 0 }, channel, tallies, 0, channel->info->codes));
+  const gsize own = g_str_equal (cell->column->channel->name, primaries[0]) ? 0 : 1;
+  return number_value (unclipped_light (cell, FIRST_GREEN, G_N_ELEMENTS (primaries)) /
+      unclipped_light (cell, own, own + 1));
 }
 
-static guint64
-samples_in (const guint64 *tallies, guint first, guint end)
+static void
+add_white_balance (ColumnList *list)
 {
-  guint64 samples = 0;
-  for (guint code = first; code < end; code++)
-    samples += tallies[code];
-  return samples;
+  const Channels *channels = &list->schema->channels;
+  const Channel *red = channels_shown (channels, "r"), *blue = channels_shown (channels, "b");
+  gboolean has_green = FALSE;
+  for (gsize i = FIRST_GREEN; i < G_N_ELEMENTS (primaries); i++)
+    has_green |= channels_shown (channels, primaries[i]) != NULL;
+  if (!red || !blue || !has_green)
+    return;
+
+  const guint first_question = list->questions->list->len;
+  for (gsize i = 0; i < G_N_ELEMENTS (primaries); i++) {
+    const Channel *channel = channels_shown (channels, primaries[i]);
+    if (!channel)
+      continue;
+    const gdouble lowest = floor (channel->range.black) + 1,
+                  highest = ceil (channel->range.white) - 1;
+    ask_share (list->questions, channel, lowest, highest);
+    ask_light (list->questions, channel, &list->schema->signal, lowest, highest);
+  }
+  list->prefix = "white-balance-";
+  column_list_open (list, "white-balance");
+  add_measure (list, "red-gain", read_gain, red, first_question, 0);
+  add_measure (list, "blue-gain", read_gain, blue, first_question, 0);
+  column_list_close (list);
 }
 
-gdouble
-share_of_codes (const Channel *channel, const guint64 *tallies, gdouble lowest, gdouble highest)
+static Value
+read_max_nits (const Cell *cell)
 {
-  const guint codes = channel->info->codes;
-  const guint first = (guint) CLAMP (ceil (lowest), 0, codes),
-              end = (guint) CLAMP (floor (highest) + 1, 0, codes);
-  tallies += channel->info->tally_offset;
-  const guint64 inside = samples_in (tallies, first, end);
-  const guint64 outside =
-      samples_in (tallies, 0, first) + samples_in (tallies, MAX (first, end), codes);
-  return mean_of ((Total){ (gdouble) inside, (gdouble) (inside + outside) });
+  const gdouble level =
+      level_of_code (cell->column->channel->range, cell_statistic (cell, CUHIST_STATISTIC_MAX));
+  return number_value (isnan (level)
+          ? NAN
+          : light_at_level (&cell->result->schema->signal, level) * REFERENCE_WHITE_NITS);
 }
 
-gdouble
-code_at_level (const Channel *channel, gdouble level)
+static Value
+read_mean_nits (const Cell *cell)
 {
-  return channel->black + level * (channel->white - channel->black);
+  return number_value (cell_answer (cell, cell->column->argument) * REFERENCE_WHITE_NITS);
 }
 
-gdouble
-mean_level (const Channel *channel, const guint64 *tallies)
+static Value
+read_max_fall (const Cell *cell)
 {
-  unsigned __int128 sum = 0;
-  tallies += channel->info->tally_offset;
-  for (guint code = 0; code < channel->info->codes; code++)
-    sum += (unsigned __int128) tallies[code] * code;
-  const gdouble mean =
-      mean_of ((Total){ (gdouble) sum, (gdouble) samples_in (tallies, 0, channel->info->codes) });
-  return (mean - channel->black) / (channel->white - channel->black);
+  return number_value (read_max_nits (cell).is_null ? NAN : cell->result->max_fall[cell->region]);
 }
 
-Exposure
-measure_exposure (const Channel *luma, const guint64 *tallies)
+static void
+add_light (ColumnList *list)
 {
-  const gdouble light = mean_light (luma, tallies);
-  return (Exposure){
-    .level = mean_level (luma, tallies),
-    .shadows_clipped = share_of_codes (luma, tallies, 0, luma->black),
-    .highlights_clipped = share_of_codes (luma, tallies, luma->white, INFINITY),
-    .ev_error = light > 0 ? log2 (light / MIDDLE_GREY) : NAN,
-  };
+  const Channel *brightest = channels_shown (&list->schema->channels, "maxrgb");
+  if (!brightest || !signal_is_hdr (&list->schema->signal))
+    return;
+  list->prefix = "light-";
+  column_list_open (list, "light");
+  add_measure (list, "max-nits", read_max_nits, brightest, 0, 0);
+  add_measure (list, "mean-nits", read_mean_nits, brightest, ask_mean_light (list, brightest), 0);
+  add_measure (list, "max-cll", read_max_nits, brightest, 0, COLUMN_OF_SUMMARY);
+  add_measure (list, "max-fall", read_max_fall, brightest, 0, COLUMN_OF_SUMMARY);
+  column_list_close (list);
 }
 
-static Total
-add_unclipped_light (Total total, const Channel *channel, const guint64 *tallies)
+void
+add_measure_columns (ColumnList *list)
 {
-  return channel ? add_light (total, channel, tallies, (guint) channel->black + 1,
-                       (guint) ceil (channel->white))
-                 : total;
-}
-
-gboolean
-measure_white_balance (const Channels *channels, const guint64 *tallies, WhiteBalance *balance)
-{
-  const Channel *red = channels_shown (channels, CHANNEL_R),
-                *blue = channels_shown (channels, CHANNEL_B);
-  const Channel *greens[] = { channels_shown (channels, CHANNEL_G),
-    channels_shown (channels, CHANNEL_GR), channels_shown (channels, CHANNEL_GB) };
-  if (!red || !blue || !(greens[0] || greens[1] || greens[2]))
-    return FALSE;
-  Total green = { 0 };
-  for (gsize i = 0; i < G_N_ELEMENTS (greens); i++)
-    green = add_unclipped_light (green, greens[i], tallies);
-  balance->red_gain = mean_of (green) / mean_of (add_unclipped_light ((Total){ 0 }, red, tallies));
-  balance->blue_gain =
-      mean_of (green) / mean_of (add_unclipped_light ((Total){ 0 }, blue, tallies));
-  return TRUE;
-}
-
-gboolean
-measure_light (const Channels *channels, const Video *video, const guint64 *tallies, Light *light)
-{
-  const Channel *brightest = channels_shown (channels, CHANNEL_MAXRGB);
-  if (!brightest || !video_is_hdr (video))
-    return FALSE;
-  const gdouble max = cuhist_percentile (channels->plan, brightest->index, tallies, 100);
-  light->max_nits = isnan (max) ? NAN : brightest->linear[(guint) max] * REFERENCE_WHITE_NITS;
-  light->mean_nits = mean_light (brightest, tallies) * REFERENCE_WHITE_NITS;
-  return TRUE;
+  add_exposure (list);
+  add_white_balance (list);
+  add_light (list);
 }

@@ -2,71 +2,51 @@
 
 #include "result.h"
 
-#include "recordstructure.h"
+#include <string.h>
 
-G_DEFINE_TYPE (GstHistogramResult, histogram_result, G_TYPE_OBJECT)
-
-static GstStructure *
-histogram_result_get_region (Result *self, guint index)
+Result *
+result_new (Schema *schema, char *stream, const ResultHeader *header, GArray *regions)
 {
-  if (index >= self->regions->len)
-    return NULL;
-  GstStructure *fields = gst_structure_new_empty ("histogram-region");
-  structure_add_region (fields, self, index, COUNTS_PACKED);
-  return fields;
-}
-
-static void
-histogram_result_finalize (GObject *object)
-{
-  Result *self = GST_HISTOGRAM_RESULT (object);
-  g_clear_pointer (&self->setup, setup_unref);
-  g_clear_pointer (&self->regions, g_array_unref);
-  g_free (self->tallies);
-  g_free (self->max_fall);
-  G_OBJECT_CLASS (histogram_result_parent_class)->finalize (object);
-}
-
-/* For gst-launch-1.0 -m, which would print NULL. */
-static void
-describe_result (const GValue *value, GValue *text)
-{
-  g_value_set_static_string (text, "emit-get-region");
-}
-
-static void
-histogram_result_class_init (GstHistogramResultClass *klass)
-{
-  G_OBJECT_CLASS (klass)->finalize = histogram_result_finalize;
-  g_value_register_transform_func (G_TYPE_FROM_CLASS (klass), G_TYPE_STRING, describe_result);
-
-  /**
-   * GstHistogramResult::get-region:
-   * @result: the `result` field of a message or meta
-   * @index: from 0 to its `n-regions` less one
-   *
-   * A signal, so that any language can call it with no library of ours.
-   *
-   * Returns: (transfer full) (nullable): the region's fields, named as the first region's are in
-   * the meta
-   */
-  g_signal_new_class_handler ("get-region", G_TYPE_FROM_CLASS (klass),
-      G_SIGNAL_RUN_LAST | G_SIGNAL_ACTION, G_CALLBACK (histogram_result_get_region), NULL, NULL,
-      NULL, GST_TYPE_STRUCTURE, 1, G_TYPE_UINT);
-}
-
-static void
-histogram_result_init (Result *self)
-{
+  Result *result = g_atomic_rc_box_new (Result);
+  *result = (Result){ schema_ref (schema), g_atomic_rc_box_acquire (stream), *header,
+    g_array_ref (regions) };
+  return result;
 }
 
 Result *
-result_new (Setup *setup, const ResultHeader *header, GArray *regions)
+result_ref (Result *result)
 {
-  Result *self = g_object_new (GST_TYPE_HISTOGRAM_RESULT, NULL);
-  self->header = *header;
-  self->setup = setup_ref (setup);
-  self->regions = regions;
-  self->tallies = g_new (guint64, regions->len * cuhist_plan_n_tallies (setup->channels.plan));
-  return self;
+  return g_atomic_rc_box_acquire (result);
+}
+
+static void
+result_clear (gpointer data)
+{
+  Result *result = data;
+  schema_unref (result->schema);
+  g_atomic_rc_box_release (result->stream);
+  g_array_unref (result->regions);
+  cuhist_result_free (result->answers);
+  g_free (result->max_fall);
+}
+
+void
+result_unref (Result *result)
+{
+  g_atomic_rc_box_release_full (result, result_clear);
+}
+
+gint
+result_find_region (const Result *result, const char *name)
+{
+  const RegionRules *rules = &result->schema->regions;
+  const gsize length = strlen (DETECTION_PREFIX);
+  const gint fixed = region_rules_find (rules, name);
+  guint64 number;
+  if (fixed >= 0 || result->regions->len == rules->n_fixed ||
+      g_ascii_strncasecmp (name, DETECTION_PREFIX, length) != 0 ||
+      !g_ascii_string_to_unsigned (
+          name + length, 10, 0, result->regions->len - rules->n_fixed - 1, &number, NULL))
+    return fixed;
+  return (gint) (rules->n_fixed + number);
 }

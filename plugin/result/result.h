@@ -1,50 +1,37 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* What was measured in one frame, or summed over several. Once shared, it never changes.
- *
- * It holds only tallies. Bins and statistics are worked out for the regions that someone reads. */
+ * Its fields are read through its schema's columns. */
 
 #pragma once
 
-#include "measure/setup.h"
-
-#define GST_TYPE_HISTOGRAM_RESULT (histogram_result_get_type ())
-G_DECLARE_FINAL_TYPE (GstHistogramResult, histogram_result, GST, HISTOGRAM_RESULT, GObject)
+#include "schema.h"
+#include "signal/clock.h"
 
 typedef struct {
-  guint64 frame, frames;
-  GstClockTime timestamp, stream_time, running_time, duration;
-  /* The running time and the frame's share of it, estimated where buffers have no times. */
-  GstClockTime clock, period;
-  guint width, height;
+  Times times;
+  guint width, height; /* of the picture */
   guint skipped_detections;
   const char *backend;
 } ResultHeader;
 
-struct _GstHistogramResult {
-  GObject parent;
+typedef struct {
+  Schema *schema;
+  char *stream; /* its name, in an atomic reference-counted box */
   ResultHeader header;
-  Setup *setup;
   GArray *regions;
-  guint64 *tallies;
-  gdouble *max_fall; /* by region; only a summary has it */
-};
+  CuhistResult *answers;
+  gboolean is_summary;
+  gdouble *max_fall; /* by region, in a summary that has light levels */
+} Result;
 
-typedef GstHistogramResult Result;
+/* It keeps its own references. The answers are yet to be set. */
+Result *result_new (Schema *schema, char *stream, const ResultHeader *header, GArray *regions);
+Result *result_ref (Result *result);
+void result_unref (Result *result);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Result, result_unref)
 
-/* Takes @regions. The tallies are yet to be filled in. */
-Result *result_new (Setup *setup, const ResultHeader *header, GArray *regions);
+#define DETECTION_PREFIX "detection-"
 
-/* Containers round times to a millisecond, so 30 frames at 30 fps can end just short of a second.
- */
-static inline GstClockTime
-result_time_tolerance (const ResultHeader *header)
-{
-  return MIN (GST_MSECOND, header->period / 4);
-}
-
-static inline guint64 *
-result_tallies (const Result *result, guint region)
-{
-  return result->tallies + region * cuhist_plan_n_tallies (result->setup->channels.plan);
-}
+/* The index of the region of that name, in any letter case, or -1. */
+gint result_find_region (const Result *result, const char *name);

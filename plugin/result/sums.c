@@ -2,143 +2,138 @@
 
 #include "sums.h"
 
-#include <math.h>
-#include <string.h>
-
+#include "base/errors.h"
+#include "columns.h"
 #include "measures.h"
 
-/* Hidden channels come last, and are not summed. */
-static gsize
-shown_tallies (const Channels *channels)
+gboolean
+result_can_be_summed (const Result *result)
 {
-  const CuhistChannelInfo *last = channels->list[channels->n_shown - 1].info;
-  return last->tally_offset + last->codes;
+  const Schema *schema = result->schema;
+  gboolean can = TRUE;
+  for (guint region = 0; can && region < schema->regions.n_fixed; region++) {
+    for (guint channel = 0; can && channel < schema->channels.n_shown; channel++)
+      can = cuhist_result_tallies (result->answers, region, channel, NULL);
+  }
+  return can;
 }
 
 gboolean
-sum_can_add (const Result *sum, const Result *result)
+sum_can_add (const Sum *sum, const Result *result)
 {
-  const Setup *a = sum->setup, *b = result->setup;
-  if (a == b)
+  if (!sum->latest || sum->latest->schema == result->schema)
     return TRUE;
+  const Schema *a = sum->latest->schema, *b = result->schema;
   gboolean same = a->channels.n_shown == b->channels.n_shown &&
       g_strv_equal ((const char *const *) a->regions.names->pdata,
           (const char *const *) b->regions.names->pdata) &&
-      (!(video_is_hdr (&a->video) || video_is_hdr (&b->video)) ||
-          a->video.info.colorimetry.transfer == b->video.info.colorimetry.transfer);
+      (!(signal_is_hdr (&a->signal) || signal_is_hdr (&b->signal)) ||
+          a->signal.info.colorimetry.transfer == b->signal.info.colorimetry.transfer);
   for (guint i = 0; same && i < a->channels.n_shown; i++) {
     const Channel *first = &a->channels.list[i], *second = &b->channels.list[i];
-    same = first->id == second->id && first->info->codes == second->info->codes &&
-        first->black == second->black;
+    same = g_str_equal (first->name, second->name) && first->info->codes == second->info->codes &&
+        first->range.black == second->range.black;
   }
   return same;
 }
 
-static void
-extend_header (ResultHeader *sum, const ResultHeader *next)
+static gboolean
+sum_failed (const CuhistError *cause, GError **error)
 {
-  sum->frames += next->frames;
-  sum->width = next->width;
-  sum->height = next->height;
-  sum->backend = next->backend;
-  sum->period = MAX (sum->clock + sum->period, next->clock + next->period) - sum->clock;
-  if (!GST_CLOCK_TIME_IS_VALID (sum->timestamp) || !GST_CLOCK_TIME_IS_VALID (next->timestamp)) {
-    gboolean known =
-        GST_CLOCK_TIME_IS_VALID (sum->duration) && GST_CLOCK_TIME_IS_VALID (next->duration);
-    sum->duration = known ? sum->duration + next->duration : GST_CLOCK_TIME_NONE;
-    return;
-  }
-
-  /* The sum spans its earliest frame to its latest, in whichever order they came. */
-  const GstClockTime sum_end =
-      sum->timestamp + (GST_CLOCK_TIME_IS_VALID (sum->duration) ? sum->duration : 0);
-  const GstClockTime next_end =
-      next->timestamp + (GST_CLOCK_TIME_IS_VALID (next->duration) ? next->duration : 0);
-  if (next->timestamp < sum->timestamp) {
-    sum->timestamp = next->timestamp;
-    sum->stream_time = next->stream_time;
-  }
-  sum->duration = MAX (sum_end, next_end) - sum->timestamp;
-}
-
-/* An empty sum with @like's setup and @header. */
-static Result *
-new_sum (const Result *like, const ResultHeader *header)
-{
-  GArray *regions = g_array_new (FALSE, TRUE, sizeof (Region));
-  Result *sum =
-      result_new (like->setup, header, g_array_set_size (regions, like->setup->regions.n_fixed));
-  memset (sum->tallies, 0,
-      regions->len * cuhist_plan_n_tallies (sum->setup->channels.plan) * sizeof (guint64));
-  sum->header.skipped_detections = 0;
-  return sum;
+  g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED, "Frames cannot be summed: %s",
+      cause->message);
+  return FALSE;
 }
 
 static void
-add_tallies (Result *sum, const Result *result)
+track_max_fall (Sum *sum, const Result *result)
 {
-  const gsize n = shown_tallies (&sum->setup->channels);
-  for (guint region = 0; region < sum->regions->len; region++) {
-    guint64 *to = result_tallies (sum, region);
-    const guint64 *from = result_tallies (result, region);
-    for (gsize i = 0; i < n; i++)
-      to[i] += from[i];
-  }
+  const Column *mean_nits = columns_find (result->schema->columns, MEAN_NITS);
+  const guint n_regions = result->schema->regions.n_fixed;
+  if (mean_nits && !sum->max_fall)
+    sum->max_fall = g_new0 (gdouble, n_regions);
+  for (guint i = 0; mean_nits && i < n_regions; i++)
+    sum->max_fall[i] = fmax (sum->max_fall[i], column_read (mean_nits, result, i, NULL).number);
 }
 
-void
-sum_add (Result **sum, const Result *result, gboolean summary)
+gboolean
+sum_add (Sum *sum, Result *result, gboolean summary, GError **error)
 {
-  const Setup *setup = result->setup;
-  if (*sum)
-    extend_header (&(*sum)->header, &result->header);
-
-  /* A sum takes on the latest setup, and with it the latest bins. */
-  if (!*sum || (*sum)->setup != setup) {
-    g_autoptr (GstHistogramResult) earlier = *sum;
-    *sum = new_sum (result, earlier ? &earlier->header : &result->header);
-    if (earlier) {
-      add_tallies (*sum, earlier);
-      (*sum)->max_fall = g_steal_pointer (&earlier->max_fall);
-    }
+  const Schema *schema = result->schema;
+  CuhistError cause;
+  if (!sum->tallies)
+    sum->tallies = cuhist_sum_new (
+        NULL, schema->plan, schema->channels.n_shown, schema->regions.n_fixed, &cause);
+  if (!sum->tallies || !cuhist_sum_add (sum->tallies, result->answers, &cause)) {
+    if (!sum->latest)
+      g_clear_pointer (&sum->tallies, cuhist_sum_free);
+    return sum_failed (&cause, error);
   }
-  add_tallies (*sum, result);
-  const guint n_regions = (*sum)->regions->len;
-  memcpy ((*sum)->regions->data, result->regions->data, n_regions * sizeof (Region));
 
-  Light light;
-  for (guint i = 0; summary && i < n_regions &&
-       measure_light (&setup->channels, &setup->video, result_tallies (result, i), &light);
-       i++) {
-    if (!(*sum)->max_fall)
-      (*sum)->max_fall = g_new0 (gdouble, n_regions);
-    (*sum)->max_fall[i] = fmax ((*sum)->max_fall[i], light.mean_nits);
-  }
+  if (sum->latest)
+    times_extend (&sum->times, &result->header.times);
+  else
+    sum->times = result->header.times;
+  g_clear_pointer (&sum->latest, result_unref);
+  sum->latest = result_ref (result);
+  if (summary)
+    track_max_fall (sum, result);
+  return TRUE;
 }
 
-void
+Result *
+sum_take (Sum *sum, gboolean summary, GError **error)
+{
+  g_autoptr (Result) latest = g_steal_pointer (&sum->latest);
+  Schema *schema = latest->schema;
+  g_autoptr (GArray) regions = g_array_new (FALSE, FALSE, sizeof (Region));
+  g_array_append_vals (regions, latest->regions->data, schema->regions.n_fixed);
+  g_autoptr (Result) result = result_new (schema, latest->stream, &latest->header, regions);
+  result->header.times = sum->times;
+  result->header.skipped_detections = 0;
+  result->is_summary = summary;
+  result->max_fall = g_steal_pointer (&sum->max_fall);
+
+  CuhistError cause;
+  result->answers = cuhist_sum_take (sum->tallies, schema->plan, 0, &cause);
+  g_clear_pointer (&sum->tallies, cuhist_sum_free);
+  return result->answers || sum_failed (&cause, error) ? g_steal_pointer (&result) : NULL;
+}
+
+gboolean
 interval_close (Interval *interval)
 {
-  g_autoptr (GstHistogramResult) sum = g_steal_pointer (&interval->sum);
-  if (sum)
-    interval->handler (interval->element, sum);
+  if (!interval->sum.latest)
+    return TRUE;
+  GError *error = NULL;
+  g_autoptr (Result) result = sum_take (&interval->sum, FALSE, &error);
+  if (result)
+    interval->handler (interval->element, interval->data, result);
+  else
+    post_error (interval->element, error);
+  return result != NULL;
 }
 
-void
+gboolean
 interval_add (Interval *interval, Result *result, GstClockTime length)
 {
-  const ResultHeader *next = &result->header;
-  const GstClockTime nearly = length - MIN (result_time_tolerance (next), length);
-  if (interval->sum) {
-    const GstClockTimeDiff since_start = GST_CLOCK_DIFF (interval->sum->header.clock, next->clock);
-    if (interval->sum->setup != result->setup || (GstClockTime) ABS (since_start) >= nearly)
-      interval_close (interval);
+  Sum *sum = &interval->sum;
+  const Times *next = &result->header.times;
+  const GstClockTime nearly = length - MIN (times_tolerance (next), length);
+  if (sum->latest) {
+    const GstClockTimeDiff since_start = GST_CLOCK_DIFF (sum->times.clock, next->clock);
+    if ((sum->latest->schema != result->schema || (GstClockTime) ABS (since_start) >= nearly) &&
+        !interval_close (interval))
+      return FALSE;
   }
-  if (length == 0) {
-    interval->handler (interval->element, result);
-    return;
+  if (length == 0 || !result_can_be_summed (result)) {
+    interval->handler (interval->element, interval->data, result);
+    return TRUE;
   }
-  sum_add (&interval->sum, result, FALSE);
-  if (interval->sum->header.period >= nearly)
-    interval_close (interval);
+
+  GError *error = NULL;
+  if (sum_add (sum, result, FALSE, &error))
+    return sum->times.period < nearly || interval_close (interval);
+  post_error (interval->element, error);
+  return FALSE;
 }

@@ -1,25 +1,43 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Results summed over frames. Detections are left out. */
+/* Results summed over frames. Detections are left out.
+ *
+ * They are summed from each result's tallies, on the host. So a sum holds just the frames that
+ * reached its element, and outlives a GPU that fails. */
 
 #pragma once
 
 #include "result.h"
 
-/* Adds @result onto *@sum, which starts as NULL. Only a @summary tracks MaxFALL. */
-void sum_add (Result **sum, const Result *result, gboolean summary);
-/* Whether the two count the same channels of the same regions, with the same meaning. */
-gboolean sum_can_add (const Result *sum, const Result *result);
+/* It starts zeroed, and empty. */
+typedef struct {
+  CuhistSum *tallies;
+  Result *latest; /* whose schema, and so whose bins, the sum takes on */
+  Times times;
+  gdouble *max_fall;
+} Sum;
 
-typedef void (*ResultHandler) (gpointer element, Result *result);
+/* Whether it has the tallies, as it does once a need for sums has reached cudahistogram. */
+gboolean result_can_be_summed (const Result *result);
+/* Whether the two count the same channels of the same regions, with the same meaning. */
+gboolean sum_can_add (const Sum *sum, const Result *result);
+/* Only a @summary tracks MaxFALL. */
+gboolean sum_add (Sum *sum, Result *result, gboolean summary, GError **error);
+/* Empties a sum that is not empty, even if it fails. */
+Result *sum_take (Sum *sum, gboolean summary, GError **error);
+
+typedef void (*ResultHandler) (gpointer element, gpointer data, Result *result);
 
 /* Sums over intervals of running time, and hands each on when it is over. */
 typedef struct {
   gpointer element;
   ResultHandler handler;
-  Result *sum;
+  gpointer data;
+  Sum sum;
 } Interval;
 
-/* With a @length of 0, hands on @result itself. New caps or settings close the interval. */
-void interval_add (Interval *interval, Result *result, GstClockTime length);
-void interval_close (Interval *interval);
+/* These return FALSE after posting an error.
+ * With a @length of 0, or no tallies, it hands on @result itself. A new schema closes the interval.
+ */
+gboolean interval_add (Interval *interval, Result *result, GstClockTime length);
+gboolean interval_close (Interval *interval);

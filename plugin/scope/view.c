@@ -4,21 +4,21 @@
 
 #include <math.h>
 
-#include "errors.h"
-#include "settings.h"
+#include "base/errors.h"
+#include "base/settings.h"
 
 #define MOST_COLUMNS 384
 #define SMALLEST_TEXT 7
 
 static const struct {
-  ChannelId id;
+  const char *channel;
   const char *label;
   guint32 color;
 } lane_kinds[MAX_LANES] = {
-  { CHANNEL_Y, "Y", 0xd8d8d8 },
-  { CHANNEL_R, "R", 0xff4a44 },
-  { CHANNEL_G, "G", 0x48e860 },
-  { CHANNEL_B, "B", 0x5a8cff },
+  { "y", "Y", 0xd8d8d8 },
+  { "r", "R", 0xff4a44 },
+  { "g", "G", 0x48e860 },
+  { "b", "B", 0x5a8cff },
 };
 
 static CuhistFormat
@@ -34,20 +34,20 @@ narrowed (CuhistFormat format)
 }
 
 static gboolean
-plan_lanes (View *view, const Video *video, GError **error)
+plan_lanes (View *view, const Signal *signal, GError **error)
 {
-  const CuhistFormat format = narrowed (video->layout.format);
+  const CuhistFormat format = narrowed (signal->layout.format);
   const gboolean has_color = format.model != CUHIST_MODEL_NONE;
   if (!has_color && (view->mode == MODE_PARADE || view->mode == MODE_VECTORSCOPE))
     return BAD_SETTING (error, "mode=%s needs colour, and %s video has none",
-        view->mode == MODE_PARADE ? "parade" : "vectorscope", video->format_name);
+        view->mode == MODE_PARADE ? "parade" : "vectorscope", signal->format_name);
 
   const gboolean shows_rgb =
       has_color && (view->mode == MODE_HISTOGRAM || view->mode == MODE_PARADE);
   CuhistChannel channels[MAX_LANES];
   for (guint i = view->mode == MODE_PARADE; i < (shows_rgb ? MAX_LANES : 1); i++) {
     CuhistChannel *channel = &channels[view->n_lanes];
-    channel_source (video, lane_kinds[i].id, channel);
+    channel_source (signal, lane_kinds[i].channel, channel);
     const gboolean limited = format.limited_range && channel->source == CUHIST_SOURCE_STORED;
     view->lanes[view->n_lanes++] =
         (Lane){ lane_kinds[i].label, lane_kinds[i].color, limited ? 16 : 0, limited ? 235 : 255 };
@@ -63,7 +63,7 @@ plan_lanes (View *view, const Video *video, GError **error)
   CuhistError refusal;
   view->plan = cuhist_plan_new (&format, channels, view->n_lanes, &refusal);
   if (!view->plan)
-    return BAD_VIDEO (error, "%s video cannot be shown: %s", video->format_name, refusal.message);
+    return BAD_VIDEO (error, "%s video cannot be shown: %s", signal->format_name, refusal.message);
   for (guint i = 0; i < view->n_lanes; i++)
     view->lanes[i].info = cuhist_plan_channel (view->plan, i);
   return TRUE;
@@ -110,8 +110,8 @@ place_plot (View *view)
 }
 
 gboolean
-view_init (View *view, const Video *video, guint width, guint height, const GstStructure *settings,
-    GError **error)
+view_init (View *view, const Signal *signal, guint width, guint height,
+    const GstStructure *settings, GError **error)
 {
   *view = (View){
     .mode = SETTING (settings, "mode", enum),
@@ -121,10 +121,10 @@ view_init (View *view, const Video *video, guint width, guint height, const GstS
     .height = height,
     .n_columns = 1,
   };
-  if (video->is_bayer || video->layout.unpacked)
+  if (signal->is_bayer || signal->layout.unpacked)
     return BAD_VIDEO (
-        error, "A scope cannot be drawn on %s video: convert it first", video->format_name);
-  if (!plan_lanes (view, video, error))
+        error, "A scope cannot be drawn on %s video: convert it first", signal->format_name);
+  if (!plan_lanes (view, signal, error))
     return FALSE;
   view->opacity = view->display == DISPLAY_SCOPE ? 1 : SETTING (settings, "opacity", double);
   place_panel (view, settings);

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "measure/channels.h"
+#include "result/channels.h"
 
 typedef enum {
   MODE_HISTOGRAM,
@@ -62,7 +62,7 @@ typedef struct {
 } View;
 
 /* Clear @view even if this fails. */
-gboolean view_init (View *view, const Video *video, guint width, guint height,
+gboolean view_init (View *view, const Signal *signal, guint width, guint height,
     const GstStructure *settings, GError **error);
 void view_clear (View *view);
 

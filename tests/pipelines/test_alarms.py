@@ -130,7 +130,7 @@ def test_start_comes_once_the_hold_has_passed(tmp_path):
     )
     start, end = (i for i, record in enumerate(found) if record["type"] == "alarm")
     assert found[start] == {
-        "type": "alarm", "version": 1, "alarm": "black", "state": "start", "region": "frame",
+        "type": "alarm", "version": 1, "stream": "cudahistogram0", "alarm": "black", "state": "start", "region": "frame",
         "frame": 20, "timestamp": 2000000000, "value": 1, "threshold": 0.98,
     }  # fmt: skip
     assert found[start + 1]["frame"] == 39

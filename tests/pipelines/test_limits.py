@@ -25,7 +25,8 @@ def capped(caps, settings, mebibytes):
         ("format=GRAY8,width=16384,height=16384", "", "y-samples=(guint64)268435456", 1024),
         ("format=GRAY16_LE", "bins=65536 message-counts=none", "y-upper=(double)65536", 128),
         ("format=GRAY8", "grid-columns=63 grid-rows=65", "n-regions=(uint)4096", 128),
-        ("format=GRAY16_LE", "grid-columns=33 grid-rows=31", "n-regions=(uint)1024", 1280),
+        ("format=GRAY16_LE", "grid-columns=63 grid-rows=65", "n-regions=(uint)4096", 128),
+        ("format=GRAY16_LE", "grid-columns=33 grid-rows=31 interval=1", "(uint)1024", 1280),
         ("format=GRAY8", f"percentiles=<{','.join(map(str, range(101)))}>", "y-p100=", 128),
     ],
 )
@@ -43,7 +44,8 @@ def test_at_the_limit(caps, settings, shown, mebibytes):
         ("format=GRAY16_LE", "channel-bins=<[y,bins=65537]>", "from 0 to 65536"),
         ("format=GRAY8", "bins=0 upper=65537", "must hold 1 to 65536 codes"),
         ("format=GRAY8", "grid-columns=64 grid-rows=64", "at most 4096"),
-        ("format=GRAY16_LE", "grid-columns=32 grid-rows=32", "at most 1024"),
+        ("format=GRAY16_LE", "grid-columns=32 grid-rows=32 bins=65536", "at most 1024"),
+        ("format=GRAY16_LE", "grid-columns=32 grid-rows=32 interval=1", "at most 1024"),
         ("format=GRAY8", f"percentiles=<{'1,' * 101}1>", "at most 101"),
     ],
 )

@@ -44,7 +44,7 @@ def frames_in(path, log_format):
 def test_json_record():
     record = records(white(2, "channels=y bins=2 backend=cpu"))[1]
     assert record == {
-        "type": "histogram", "version": 1, "frame": 1, "frames": 1,
+        "type": "histogram", "version": 1, "stream": "cudahistogram0", "frame": 1, "frames": 1,
         "timestamp": 100000000, "duration": 100000000,
         "format": "I420", "width": 16, "height": 8, "colorimetry": "bt601", "backend": "cpu",
         "regions": [{

@@ -26,8 +26,12 @@ guint64 gst_histogram_report_get_frames (GstHistogramReport *self);
 GstClockTime gst_histogram_report_get_timestamp (GstHistogramReport *self);
 GstClockTime gst_histogram_report_get_duration (GstHistogramReport *self);
 const char *gst_histogram_report_get_backend (GstHistogramReport *self);
+const char *gst_histogram_report_get_stream (GstHistogramReport *self);
 guint gst_histogram_report_get_n_regions (GstHistogramReport *self);
 GstHistogramRegion *gst_histogram_report_get_region (GstHistogramReport *self, guint index);
+gint gst_histogram_report_find_region (GstHistogramReport *self, const char *name);
+GBytes *gst_histogram_report_get_column (GstHistogramReport *self, const char *field);
+char *gst_histogram_report_to_json (GstHistogramReport *self);
 
 const char *gst_histogram_region_get_name (GstHistogramRegion *self);
 void gst_histogram_region_get_rectangle (

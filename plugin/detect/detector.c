@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "detector.h"
+
+#include "tables.h"
+
+#define DECLARE(name) extern const Detector name##_detector;
+DETECTORS (DECLARE)
+
+#define ADDRESS(name) &name##_detector,
+const Detector *const detectors[] = { DETECTORS (ADDRESS) NULL };
+
+static void
+add_need (const Asking *asking, Need need)
+{
+  need.region = asking->region;
+  if (g_strcmp0 (need.channel, LUMA) == 0) {
+    need.channel = "y";
+    needs_add (asking->needs, need);
+    need.channel = "gr";
+  }
+  needs_add (asking->needs, need);
+}
+
+void
+need_statistics (const Asking *asking, const char *channel)
+{
+  add_need (asking, (Need){ NEED_STATISTICS, .channel = channel });
+}
+
+void
+need_share (const Asking *asking, const char *channel, gdouble lowest, gdouble highest)
+{
+  add_need (asking, (Need){ NEED_SHARE, .channel = channel, lowest, highest });
+}
+
+void
+need_tallies (const Asking *asking, const char *channel)
+{
+  add_need (asking, (Need){ NEED_TALLIES, .channel = channel });
+}
+
+void
+need_to_know_black (const Asking *asking)
+{
+  need_share (asking, LUMA, -INFINITY, BLACK_LEVEL);
+}
+
+gboolean
+is_black (const Observation *seen)
+{
+  return observed_share (seen, observed_luma (seen), -INFINITY, BLACK_LEVEL) >= BLACK_SHARE;
+}

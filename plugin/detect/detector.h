@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* What a kind of alarm defines, in a file of its own: NAME_detector. Values are shares and levels,
+ * so a threshold means the same at every depth and range. */
+
+#pragma once
+
+#include "observation.h"
+
+/* A rule's needs, while they are gathered. */
+typedef struct {
+  Needs *needs;
+  const char *region;
+  gdouble level; /* the rule's */
+} Asking;
+
+/* For a channel: y, or in Bayer video gr, which stands in. */
+#define LUMA "luma"
+
+void need_statistics (const Asking *asking, const char *channel);
+void need_share (const Asking *asking, const char *channel, gdouble lowest, gdouble highest);
+void need_tallies (const Asking *asking, const char *channel);
+
+typedef struct {
+  const char *name;
+  void (*ask) (const Asking *asking);
+  gdouble (*measure) (const Observation *seen); /* NaN: this frame cannot tell */
+  gdouble threshold, hold, level;               /* defaults; NaN where it has no such setting */
+  gboolean when_below;
+  gboolean needs_color;
+} Detector;
+
+/* The table, whose rows are in meson.build. It ends with NULL. */
+extern const Detector *const detectors[];
+
+/* Other alarms give way to a black picture. */
+#define BLACK_LEVEL 0.1
+#define BLACK_SHARE 0.98
+void need_to_know_black (const Asking *asking);
+gboolean is_black (const Observation *seen);

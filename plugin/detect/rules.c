@@ -1,0 +1,115 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "rules.h"
+
+#include "base/errors.h"
+#include "base/parse.h"
+
+#define DEFAULT_HYSTERESIS 0.1
+#define MAX_HOLD_SECONDS 86400
+
+static Rule
+default_rule (const Detector *detector)
+{
+  return (Rule){ detector, NULL, detector->threshold, detector->hold, detector->level,
+    DEFAULT_HYSTERESIS };
+}
+
+static gboolean
+read_rule (const GstStructure *structure, Rule *rule, GError **error)
+{
+  g_autoptr (GPtrArray) names_of_kinds = g_ptr_array_new ();
+  for (gsize i = 0; detectors[i]; i++)
+    g_ptr_array_add (names_of_kinds, (gpointer) detectors[i]->name);
+  g_ptr_array_add (names_of_kinds, NULL);
+  const char *const *kinds = (const char *const *) names_of_kinds->pdata;
+  const gint kind = find_name ("alarms", "alarm", gst_structure_get_name (structure), kinds, error);
+  if (kind < 0)
+    return FALSE;
+  *rule = default_rule (detectors[kind]);
+
+  const struct {
+    const char *name;
+    gdouble *value, highest;
+    gboolean applies;
+  } numbers[] = {
+    { "threshold", &rule->threshold, 1, TRUE },
+    { "level", &rule->level, 1, !isnan (rule->level) },
+    { "hold", &rule->hold, MAX_HOLD_SECONDS, !isnan (rule->hold) },
+    { "hysteresis", &rule->hysteresis, 1, !isnan (rule->hold) },
+  };
+  const char *names[G_N_ELEMENTS (numbers) + 2] = { "region" };
+  for (gsize i = 0, n = 1; i < G_N_ELEMENTS (numbers); i++) {
+    if (numbers[i].applies)
+      names[n++] = numbers[i].name;
+  }
+  g_autofree char *where = g_strdup_printf ("alarms, for %s", kinds[kind]);
+  const GValue *fields[G_N_ELEMENTS (names)];
+  if (!read_fields (where, structure, names, fields, error))
+    return FALSE;
+  for (gsize i = 0, n = 1; i < G_N_ELEMENTS (numbers); i++) {
+    if (numbers[i].applies &&
+        !read_number (
+            where, numbers[i].name, fields[n++], 0, numbers[i].highest, numbers[i].value, error))
+      return FALSE;
+  }
+  g_autofree char *region = fields[0] ? value_text (fields[0]) : NULL;
+  rule->region = g_intern_string (region);
+  return TRUE;
+}
+
+GArray *
+rules_new (const GValue *alarms, GError **error)
+{
+  const guint n = gst_value_array_get_size (alarms);
+  g_autoptr (GArray) rules = g_array_new (FALSE, FALSE, sizeof (Rule));
+  for (guint i = 0; i < n; i++) {
+    const GstStructure *structure = structure_at ("alarms", alarms, i, error);
+    Rule rule;
+    if (!structure || !read_rule (structure, &rule, error))
+      return NULL;
+    g_array_append_val (rules, rule);
+  }
+  for (guint i = 0; n == 0 && detectors[i]; i++) {
+    Rule rule = default_rule (detectors[i]);
+    rule.is_default = TRUE;
+    g_array_append_val (rules, rule);
+  }
+  return g_steal_pointer (&rules);
+}
+
+void
+rules_add_needs (const GArray *rules, Needs *needs)
+{
+  for (guint i = 0; i < rules->len; i++) {
+    const Rule *rule = &g_array_index (rules, Rule, i);
+    rule->detector->ask (&(Asking){ needs, rule->region, rule->level });
+  }
+}
+
+static gboolean
+same_number (gdouble a, gdouble b)
+{
+  return a == b || (isnan (a) && isnan (b));
+}
+
+gboolean
+rules_are_alike (const Rule *a, const Rule *b)
+{
+  return a->detector == b->detector && a->region == b->region && a->threshold == b->threshold &&
+      same_number (a->hold, b->hold) && same_number (a->level, b->level) &&
+      a->hysteresis == b->hysteresis;
+}
+
+gint
+rule_find_region (const Rule *rule, const Schema *schema, GError **error)
+{
+  const char *const *names = (const char *const *) schema->regions.names->pdata;
+  g_autofree char *where = g_strdup_printf ("alarms, for %s", rule->detector->name);
+  if (rule->detector->needs_color && !rule->is_default &&
+      schema->signal.layout.format.n_components < 3) {
+    (void) BAD_SETTING (error, "%s: %s video has no colour", where, schema->signal.format_name);
+    return -1;
+  }
+  return rule->region ? find_name (where, "region", rule->region, names, error) : 0;
+}

@@ -1,0 +1,184 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/**
+ * SECTION:element-histogramalarm
+ * @title: histogramalarm
+ * @see_also: cudahistogram, histogramlog
+ *
+ * Watches the results of an upstream cudahistogram for black, frozen, badly exposed, tinted or
+ * illegal pictures, and for cuts. Each event is an element message named `histogram-alarm`, and a
+ * serialized downstream event of that name, which histogramlog records.
+ *
+ * It asks cudahistogram for what it needs. Put it before any encoder that reorders
+ * frames.
+ *
+ * ## Example launch line
+ * |[
+ * gst-launch-1.0 -m videotestsrc pattern=black num-buffers=90 ! cudahistogram post-messages=false !
+ * histogramalarm alarms="<[black,hold=2.0]>" ! fakesink
+ * ]|
+ */
+
+#include "base/errors.h"
+#include "detect/watch.h"
+#include "elements.h"
+#include "resultfilter.h"
+#include "signalling.h"
+
+G_DECLARE_FINAL_TYPE (
+    GstHistogramAlarm, gst_histogram_alarm, GST, HISTOGRAM_ALARM, GstHistogramReader)
+
+struct _GstHistogramAlarm {
+  GstHistogramReader reader;
+  GArray *rules;                 /* those in force; changed under the object's lock */
+  const Schema *checked_against; /* while settings are applied; may be NULL */
+  gboolean has_read;
+};
+
+G_DEFINE_TYPE (GstHistogramAlarm, gst_histogram_alarm, result_filter_get_type ())
+GST_ELEMENT_REGISTER_DEFINE (
+    histogramalarm, "histogramalarm", GST_RANK_NONE, gst_histogram_alarm_get_type ());
+
+#define PARENT_CLASS GST_BASE_TRANSFORM_CLASS (gst_histogram_alarm_parent_class)
+
+static void
+raise_event (gpointer element, GstStructure *event)
+{
+  gst_element_post_message (element, gst_message_new_element (element, gst_structure_copy (event)));
+  gst_pad_push_event (GST_BASE_TRANSFORM_SRC_PAD (element),
+      gst_event_new_custom (GST_EVENT_CUSTOM_DOWNSTREAM, event));
+}
+
+static void
+interrupt_watch (gpointer watch)
+{
+  watch_interrupt (watch);
+}
+
+static void
+replace_rules (GstHistogramAlarm *self, GArray *rules)
+{
+  GST_OBJECT_LOCK (self);
+  g_clear_pointer (&self->rules, g_array_unref);
+  self->rules = rules;
+  GST_OBJECT_UNLOCK (self);
+}
+
+static gboolean
+apply_settings (gpointer element, const GstStructure *settings, GError **error)
+{
+  GstHistogramAlarm *self = element;
+  g_autoptr (GArray) rules = rules_new (gst_structure_get_value (settings, "alarms"), error);
+  if (!rules)
+    return FALSE;
+  for (guint i = 0; self->checked_against && i < rules->len; i++) {
+    if (rule_find_region (&g_array_index (rules, Rule, i), self->checked_against, error) < 0)
+      return FALSE;
+  }
+  replace_rules (self, g_steal_pointer (&rules));
+  for (const GList *item = self->reader.streams.head; item; item = item->next) {
+    const ReadStream *stream = item->data;
+    if (stream->state)
+      watch_set_rules (stream->state, self->rules);
+  }
+  /* The old rules' needs have ended. */
+  if (self->has_read)
+    announce_needs (GST_BASE_TRANSFORM_SINK_PAD (self));
+  return TRUE;
+}
+
+static gboolean
+gst_histogram_alarm_read (GstHistogramReader *reader, ReadStream *stream, Result *result)
+{
+  GstHistogramAlarm *self = GST_HISTOGRAM_ALARM (reader);
+  self->checked_against = result->schema;
+  const gboolean applied =
+      settings_apply (&reader->settings, apply_settings, !self->has_read, self->has_read);
+  self->checked_against = NULL;
+  if (!applied)
+    return FALSE;
+  self->has_read = TRUE;
+  if (!stream->state) {
+    stream->state = watch_new (self, raise_event, stream->name);
+    watch_set_rules (stream->state, self->rules);
+  }
+  watch_observe (stream->state, result);
+  return TRUE;
+}
+
+static gboolean
+gst_histogram_alarm_sink_event (GstBaseTransform *transform, GstEvent *event)
+{
+  const GstEventType type = GST_EVENT_TYPE (event);
+  if (type == GST_EVENT_EOS)
+    result_filter_for_each_stream (transform, interrupt_watch);
+  const gboolean forwarded = PARENT_CLASS->sink_event (transform, event);
+  /* Until the flush has stopped, downstream would drop the ends. */
+  if (type == GST_EVENT_FLUSH_STOP)
+    result_filter_for_each_stream (transform, interrupt_watch);
+  return forwarded;
+}
+
+/* A change to the rules may yet be refused, so both the old ones and the new ones have needs. */
+static void
+gst_histogram_alarm_add_needs (GstHistogramReader *reader, Needs *needs)
+{
+  GstHistogramAlarm *self = GST_HISTOGRAM_ALARM (reader);
+  g_auto (GValue) alarms = G_VALUE_INIT;
+  g_object_get_property (G_OBJECT (self), "alarms", &alarms);
+  g_autoptr (GArray) new_rules = rules_new (&alarms, NULL);
+  if (new_rules)
+    rules_add_needs (new_rules, needs);
+  GST_OBJECT_LOCK (self);
+  if (self->rules)
+    rules_add_needs (self->rules, needs);
+  GST_OBJECT_UNLOCK (self);
+}
+
+static gboolean
+gst_histogram_alarm_start (GstBaseTransform *transform)
+{
+  GstHistogramAlarm *self = GST_HISTOGRAM_ALARM (transform);
+  self->has_read = FALSE;
+  settings_restart (&self->reader.settings);
+  return settings_apply (&self->reader.settings, apply_settings, TRUE, FALSE);
+}
+
+static gboolean
+gst_histogram_alarm_stop (GstBaseTransform *transform)
+{
+  replace_rules (GST_HISTOGRAM_ALARM (transform), NULL);
+  return PARENT_CLASS->stop (transform);
+}
+
+static void
+gst_histogram_alarm_class_init (GstHistogramAlarmClass *klass)
+{
+  GstHistogramReaderClass *reader_class = (GstHistogramReaderClass *) klass;
+  GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
+  GParamSpec *const properties[] = {
+    structures_property ("alarms", "Alarms",
+        "Rules, of the kinds black, freeze, cut, underexposed, overexposed, color-cast and "
+        "illegal-levels: <[black,hold=2.0],[overexposed,region=face,threshold=0.05]> "
+        "(empty = each kind, with its defaults)"),
+    NULL,
+  };
+  settings_install (
+      G_OBJECT_CLASS (klass), G_STRUCT_OFFSET (GstHistogramReader, settings), properties);
+  gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "Histogram alarm",
+      "Filter/Analyzer/Video",
+      "Raises events for black, frozen, badly exposed, tinted or illegal pictures, and for cuts",
+      ELEMENT_AUTHOR);
+  transform_class->start = gst_histogram_alarm_start;
+  transform_class->stop = gst_histogram_alarm_stop;
+  transform_class->sink_event = gst_histogram_alarm_sink_event;
+  reader_class->add_needs = gst_histogram_alarm_add_needs;
+  reader_class->read = gst_histogram_alarm_read;
+  reader_class->close_stream = (GDestroyNotify) watch_free;
+}
+
+static void
+gst_histogram_alarm_init (GstHistogramAlarm *self)
+{
+  settings_init (&self->reader.settings, self);
+}

@@ -1,0 +1,215 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "runner.h"
+
+#include "base/errors.h"
+#include "base/settings.h"
+#include "memory/importers.h"
+
+GType
+backend_choice_type (void)
+{
+  static const GEnumValue values[] = {
+    { BACKEND_AUTO, "The GPU where one works, else the CPU", "auto" },
+    { BACKEND_CUDA, "The GPU, or an error", "cuda" },
+    { BACKEND_CPU, "The CPU", "cpu" },
+    { 0 },
+  };
+  static gsize type;
+  return enum_type (&type, "GstCudaHistogramBackend", values);
+}
+
+void
+runner_init (Runner *runner, gpointer element)
+{
+  *runner = (Runner){ .link.element = element };
+  g_mutex_init (&runner->link.lock);
+}
+
+void
+runner_clear (Runner *runner)
+{
+  g_mutex_clear (&runner->link.lock);
+}
+
+static gboolean
+engine_failed (const CuhistError *cause, GError **error)
+{
+  if (cause->status == CUHIST_ERROR_INVALID)
+    return BAD_VIDEO (error, "A buffer does not match its caps: %s", cause->message);
+  g_set_error_literal (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED, cause->message);
+  return FALSE;
+}
+
+static gboolean
+start_engine (Runner *runner, BackendChoice backend, GError **error)
+{
+  CuhistEngineParams params = { .n_threads = runner->n_threads };
+  if (backend == BACKEND_CUDA)
+    params =
+        (CuhistEngineParams){ CUHIST_BACKEND_CUDA, .context = cuda_link_handle (&runner->link) };
+  CuhistError cause;
+  runner->engine = cuhist_engine_new (&params, &cause);
+  if (!runner->engine)
+    return engine_failed (&cause, error);
+  if (backend == BACKEND_CUDA)
+    GST_INFO_OBJECT (
+        runner->link.element, "back end: CUDA, in %" GST_PTR_FORMAT, runner->link.bound);
+  else
+    GST_INFO_OBJECT (runner->link.element, "back end: CPU, n-threads=%u", runner->n_threads);
+  runner->importer = NULL;
+  if (g_atomic_int_get (&runner->active) != (gint) backend) {
+    g_atomic_int_set (&runner->active, backend);
+    g_object_notify (G_OBJECT (runner->link.element), "active-backend");
+  }
+  return TRUE;
+}
+
+static void
+free_engine (Runner *runner)
+{
+  if (runner->leave_engine)
+    runner->leave_engine (runner->link.element);
+  g_clear_pointer (&runner->engine, cuhist_engine_free);
+}
+
+static void
+release_engine (Runner *runner)
+{
+  free_engine (runner);
+  cuda_link_close (&runner->link);
+}
+
+static gboolean
+use_cpu (Runner *runner)
+{
+  GError *error = NULL;
+  release_engine (runner);
+  if (start_engine (runner, BACKEND_CPU, &error))
+    return TRUE;
+  post_error (runner->link.element, error);
+  return FALSE;
+}
+
+/* Takes @error. */
+static gboolean
+survive_gpu_failure (Runner *runner, GError *error)
+{
+  g_prefix_error (&error, "The GPU cannot be used: ");
+  if (runner->wanted == BACKEND_CUDA) {
+    post_error (runner->link.element, error);
+    return FALSE;
+  }
+  GST_INFO_OBJECT (runner->link.element, "falling back to the CPU: %s", error->message);
+  post_warning (runner->link.element, error, "counting on the CPU instead");
+  return use_cpu (runner);
+}
+
+static gboolean
+choose_backend (Runner *runner)
+{
+  GError *error = NULL;
+  CuhistError cause;
+  if (runner->wanted == BACKEND_CPU)
+    return use_cpu (runner);
+  if (cuhist_cuda_probe ((uint32_t) MAX (runner->link.device_id, 0), &cause))
+    return (cuda_link_open (&runner->link, &error) &&
+               start_engine (runner, BACKEND_CUDA, &error)) ||
+        survive_gpu_failure (runner, error);
+  if (runner->wanted == BACKEND_AUTO && cause.status == CUHIST_ERROR_NO_GPU) {
+    GST_INFO_OBJECT (runner->link.element, "falling back to the CPU: %s", cause.message);
+    return use_cpu (runner);
+  }
+  return survive_gpu_failure (runner,
+      g_error_new_literal (GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NOT_FOUND, cause.message));
+}
+
+gboolean
+runner_start (Runner *runner, const GstStructure *settings)
+{
+  runner->wanted = SETTING (settings, "backend", enum);
+  runner->link.device_id = SETTING (settings, "cuda-device-id", int);
+  runner->n_threads = 1;
+  runner->unpacked = g_byte_array_new ();
+  if (choose_backend (runner))
+    return TRUE;
+  runner_stop (runner);
+  return FALSE;
+}
+
+void
+runner_stop (Runner *runner)
+{
+  release_engine (runner);
+  g_clear_pointer (&runner->unpacked, g_byte_array_unref);
+  g_atomic_int_set (&runner->active, BACKEND_AUTO);
+}
+
+gboolean
+runner_set_threads (Runner *runner, guint n_threads)
+{
+  gboolean restart = n_threads != runner->n_threads && runner->active == BACKEND_CPU;
+  runner->n_threads = n_threads;
+  return !restart || use_cpu (runner);
+}
+
+/* Makes sure of an engine in @context, or if that is NULL in the one that is bound. */
+static gboolean
+follow_context (Runner *runner, gpointer context, GError **error)
+{
+  if (runner->engine && (!context || context == runner->link.bound))
+    return TRUE;
+  GST_DEBUG_OBJECT (runner->link.element, "following the frames to %" GST_PTR_FORMAT, context);
+  free_engine (runner);
+  return (!context || cuda_link_bind (&runner->link, context, error)) &&
+      start_engine (runner, runner->active, error);
+}
+
+static void
+log_memory_path (Runner *runner, const Importer *importer, const Import *import)
+{
+  const gboolean in_place = import->context != NULL;
+  if (runner->importer == importer && runner->in_place == in_place)
+    return;
+  runner->importer = importer;
+  runner->in_place = in_place;
+  GST_DEBUG_OBJECT (runner->link.element, "memory path: %s memory is %s%s%s", importer->name,
+      in_place ? "read in place on the GPU" : "mapped on the host",
+      import->signal->layout.unpacked ? ", unpacked" : "",
+      import->link && !in_place ? " and uploaded" : "");
+}
+
+static void
+run_once (Runner *runner, Import *import, FrameTask task, gpointer data, GError **error)
+{
+  const Importer *importer = importer_for (import);
+  CuhistError cause;
+  if (!follow_context (runner, import->context, error))
+    return;
+  log_memory_path (runner, importer, import);
+  if (importer->map (import, error) &&
+      !task (runner->engine, &import->frame, import->stream, data, &cause))
+    engine_failed (&cause, error);
+  importer->unmap (import);
+}
+
+gboolean
+runner_run (Runner *runner, const Signal *signal, const Geometry *geometry, GstBuffer *buffer,
+    GstMapFlags flags, FrameTask task, gpointer data)
+{
+  for (;;) {
+    const gboolean on_gpu = runner->active == BACKEND_CUDA;
+    Import import = { buffer, signal, geometry, flags, on_gpu ? &runner->link : NULL,
+      runner->unpacked };
+    GError *error = NULL;
+    run_once (runner, &import, task, data, &error);
+    if (!error)
+      return TRUE;
+    if (!on_gpu || error->domain == GST_STREAM_ERROR) {
+      post_error (runner->link.element, error);
+      return FALSE;
+    }
+    if (!survive_gpu_failure (runner, error))
+      return FALSE;
+  }
+}

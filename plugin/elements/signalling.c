@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "signalling.h"
+
+#define NEEDS "histogram-needs"
+#define PRODUCER "histogram-producer"
+
+static gboolean
+is_named (GstQuery *query, const char *name)
+{
+  return GST_QUERY_TYPE (query) == GST_QUERY_CUSTOM && gst_query_get_structure (query) &&
+      gst_structure_has_name (gst_query_get_structure (query), name);
+}
+
+Needs *
+ask_for_needs (GstPad *source_pad)
+{
+  Needs *needs = needs_new ();
+  g_autoptr (GstQuery) query = gst_query_new_custom (
+      GST_QUERY_CUSTOM, gst_structure_new (NEEDS, "needs", G_TYPE_ARRAY, needs, NULL));
+  gst_pad_peer_query (source_pad, query);
+  return needs;
+}
+
+Needs *
+needs_in_query (GstQuery *query)
+{
+  const GValue *needs = is_named (query, NEEDS)
+      ? gst_structure_get_value (gst_query_get_structure (query), "needs")
+      : NULL;
+  return needs && G_VALUE_HOLDS (needs, G_TYPE_ARRAY) ? g_value_get_boxed (needs) : NULL;
+}
+
+void
+announce_needs (GstPad *sink_pad)
+{
+  gst_pad_push_event (
+      sink_pad, gst_event_new_custom (GST_EVENT_CUSTOM_UPSTREAM, gst_structure_new_empty (NEEDS)));
+}
+
+gboolean
+is_needs_event (GstEvent *event)
+{
+  return gst_event_has_name (event, NEEDS);
+}
+
+gboolean
+find_producer (GstPad *sink_pad, Producer *producer)
+{
+  g_autoptr (GstQuery) query =
+      gst_query_new_custom (GST_QUERY_CUSTOM, gst_structure_new_empty (PRODUCER));
+  return gst_pad_peer_query (sink_pad, query) &&
+      gst_structure_get (gst_query_get_structure (query), "attach-meta", G_TYPE_BOOLEAN,
+          &producer->attach_meta, "frame-step", G_TYPE_UINT, &producer->frame_step, NULL);
+}
+
+gboolean
+is_producer_query (GstQuery *query)
+{
+  return is_named (query, PRODUCER);
+}
+
+void
+answer_producer_query (GstQuery *query, Producer producer)
+{
+  gst_structure_set (gst_query_writable_structure (query), "attach-meta", G_TYPE_BOOLEAN,
+      producer.attach_meta, "frame-step", G_TYPE_UINT, producer.frame_step, NULL);
+}

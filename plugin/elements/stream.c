@@ -1,0 +1,177 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "stream.h"
+
+#include "base/errors.h"
+#include "export/meta.h"
+
+/* One frame, while it is measured. */
+typedef struct {
+  Stream *stream;
+  const Method *method;
+  Result *result;
+  GstBuffer *output;
+  gboolean begun; /* publishing has */
+} Measuring;
+
+void
+stream_init (Stream *stream, gpointer element, const char *name)
+{
+  *stream = (Stream){
+    .name = g_atomic_rc_box_dup (strlen (name) + 1, (char *) name),
+    .engine_regions = g_array_new (FALSE, FALSE, sizeof (CuhistRegion)),
+  };
+  publisher_init (&stream->publisher, element);
+}
+
+void
+stream_clear (Stream *stream)
+{
+  publisher_flush (&stream->publisher);
+  g_clear_pointer (&stream->name, g_atomic_rc_box_release);
+  g_clear_pointer (&stream->regions, g_array_unref);
+  g_clear_pointer (&stream->engine_regions, g_array_unref);
+}
+
+void
+stream_configure (Stream *stream, Publishing publishing)
+{
+  publisher_configure (&stream->publisher, publishing);
+  g_clear_pointer (&stream->regions, g_array_unref);
+}
+
+void
+stream_forget_frame (Stream *stream)
+{
+  if (stream->history)
+    cuhist_history_reset (stream->history);
+}
+
+void
+stream_leave_engine (Stream *stream)
+{
+  g_clear_pointer (&stream->history, cuhist_history_free);
+}
+
+/* Returns how many detections were skipped. */
+static guint
+find_regions (Stream *stream, const Schema *schema, const Geometry *geometry, GstBuffer *buffer)
+{
+  if (stream->regions && !schema->regions.detections &&
+      memcmp (geometry, &stream->geometry, sizeof *geometry) == 0)
+    return 0;
+  if (memcmp (&geometry->picture, &stream->geometry.picture, sizeof geometry->picture) != 0)
+    stream_forget_frame (stream);
+  stream->geometry = *geometry;
+
+  guint skipped;
+  g_clear_pointer (&stream->regions, g_array_unref);
+  stream->regions = region_rules_apply (
+      &schema->regions, geometry->picture.width, geometry->picture.height, buffer, &skipped);
+  g_array_set_size (stream->engine_regions, stream->regions->len);
+  for (guint i = 0; i < stream->regions->len; i++)
+    g_array_index (stream->engine_regions, CuhistRegion, i) = schema_region (
+        schema, i, geometry_place (geometry, g_array_index (stream->regions, Region, i).rect));
+  return skipped;
+}
+
+static void
+warn_of_skipping (Stream *stream, const Schema *schema, guint skipped)
+{
+  if (skipped && !stream->warned_of_skipping)
+    GST_ELEMENT_WARNING (stream->publisher.element, STREAM, FAILED,
+        ("roi-meta: %u detections were skipped, past the limit of %u regions", skipped,
+            schema->regions.limit),
+        (NULL));
+  stream->warned_of_skipping = skipped > 0;
+}
+
+static bool
+count_frame (CuhistEngine *engine, const CuhistFrame *frame, gpointer cuda_stream, gpointer data,
+    CuhistError *error)
+{
+  Measuring *measuring = data;
+  Stream *stream = measuring->stream;
+  const Method *method = measuring->method;
+  if (!stream->history && !(stream->history = cuhist_history_new (engine, error)))
+    return false;
+  const CuhistInput input = {
+    .size = sizeof input,
+    .frame = *frame,
+    .regions = (const CuhistRegion *) stream->engine_regions->data,
+    .n_regions = stream->engine_regions->len,
+    /* A buffer of alternate video is one field already. */
+    .field = stream->geometry.field == CUHIST_FIELD_BOTH ? method->field : CUHIST_FIELD_BOTH,
+    .history = stream->history,
+  };
+  const CuhistRequest request = {
+    .size = sizeof request,
+    .plan = method->schema->plan,
+    .inputs = &input,
+    .n_inputs = 1,
+    .step_x = method->step_x,
+    .step_y = method->step_y,
+    .algorithm = method->algorithm,
+    .stream = cuda_stream,
+  };
+  if (!cuhist_send (engine, &request, error))
+    return false;
+  if (!measuring->begun)
+    publisher_begin (&stream->publisher, measuring->result, measuring->output);
+  measuring->begun = TRUE;
+  measuring->result->answers = cuhist_receive (engine, error);
+  return measuring->result->answers != NULL;
+}
+
+static gboolean
+measure (
+    Measuring *measuring, Runner *runner, GstBuffer *buffer, const Geometry *geometry, Times times)
+{
+  Stream *stream = measuring->stream;
+  Schema *schema = measuring->method->schema;
+  const ResultHeader header = { times, geometry->picture.width, geometry->picture.height,
+    find_regions (stream, schema, geometry, buffer) };
+  warn_of_skipping (stream, schema, header.skipped_detections);
+  g_autoptr (Result) result = measuring->result =
+      result_new (schema, stream->name, &header, stream->regions);
+  if (!runner_run (runner, &schema->signal, geometry, buffer, GST_MAP_READ, count_frame, measuring))
+    return FALSE;
+  result->header.backend = runner->active == BACKEND_CUDA ? "cuda" : "cpu";
+  GST_LOG_OBJECT (stream->publisher.element, "measured frame %" G_GUINT64_FORMAT ", in %u regions",
+      times.frame, stream->regions->len);
+  return publisher_finish (&stream->publisher, result);
+}
+
+static gboolean
+is_to_be_measured (
+    Stream *stream, const Method *method, const Geometry *geometry, GstBuffer *buffer)
+{
+  const gboolean is_other_field = geometry->field != CUHIST_FIELD_BOTH &&
+      method->field != CUHIST_FIELD_BOTH && geometry->field != method->field;
+  return !is_other_field && !is_empty_gap (buffer) &&
+      stream->n_candidates++ % method->frame_step == 0;
+}
+
+GstBuffer *
+stream_take_buffer (Stream *stream, const Method *method, Runner *runner, const GstSegment *segment,
+    GstBuffer *buffer)
+{
+  g_autoptr (GstBuffer) input = buffer;
+  GError *error = NULL;
+  Geometry geometry;
+  if (!geometry_of_buffer (&geometry, &method->schema->signal, input, &error)) {
+    post_error (stream->publisher.element, error);
+    return NULL;
+  }
+  const Times times = clock_advance (&stream->clock, &method->schema->signal, segment, input);
+  if (!is_to_be_measured (stream, method, &geometry, input))
+    return g_steal_pointer (&input);
+
+  g_autoptr (GstBuffer) copy = stream->publisher.how.attach_meta && !gst_buffer_is_writable (input)
+      ? histogram_meta_copy_buffer (input)
+      : NULL;
+  Measuring measuring = { stream, method, .output = copy ? copy : input };
+  if (!measure (&measuring, runner, input, &geometry, times))
+    return NULL;
+  return copy ? g_steal_pointer (&copy) : g_steal_pointer (&input);
+}

@@ -1,0 +1,264 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "form.h"
+
+#define RESULT_FIELD "result"
+
+#if GST_CHECK_VERSION(1, 26, 0)
+typedef const GstIdStr *FieldId;
+#define MAP_IN_PLACE gst_structure_map_in_place_id_str
+#define ADD_FIELD(structure, name, quark, value) \
+  gst_structure_take_value_static_str (structure, name, value)
+#define GET_FIELD(structure, name, quark) gst_structure_get_value (structure, name)
+#else
+typedef GQuark FieldId;
+#define MAP_IN_PLACE gst_structure_map_in_place
+#define ADD_FIELD(structure, name, quark, value) \
+  gst_structure_id_take_value (structure, quark, value)
+#define GET_FIELD(structure, name, quark) gst_structure_id_get_value (structure, quark)
+
+static GQuark
+result_quark (void)
+{
+  static gsize quark;
+  if (g_once_init_enter (&quark))
+    g_once_init_leave (&quark, g_quark_from_static_string (RESULT_FIELD));
+  return (GQuark) quark;
+}
+#endif
+
+const GValue *
+structure_get_result (const GstStructure *structure)
+{
+  return GET_FIELD (structure, RESULT_FIELD, result_quark ());
+}
+
+static GValue
+blank_array (GType type, guint length)
+{
+  GValue array = G_VALUE_INIT;
+  gst_value_array_init (&array, length);
+  for (guint i = 0; i < length; i++)
+    gst_value_array_append_and_take_value (&array, &(GValue){ type });
+  return array;
+}
+
+/* A zeroed value of these types needs no set-up, and g_value_init () shows in a frame's time. */
+static GValue
+blank_value (const Column *column, CountsStyle counts)
+{
+  switch (column->type) {
+    case TYPE_TEXT:
+      return (GValue){ G_TYPE_STRING };
+    case TYPE_INT:
+      return (GValue){ G_TYPE_INT };
+    case TYPE_UINT:
+      return (GValue){ G_TYPE_UINT };
+    case TYPE_NUMBER:
+      return (GValue){ G_TYPE_DOUBLE };
+    case TYPE_COUNTS:
+      return counts == COUNTS_PACKED ? (GValue){ G_TYPE_BYTES }
+                                     : blank_array (G_TYPE_UINT64, column_length (column));
+    case TYPE_EDGES:
+      return blank_array (G_TYPE_DOUBLE, column_length (column));
+    default:
+      return (GValue){ G_TYPE_UINT64 };
+  }
+}
+
+/* Walks the structure's fields, and the form's places for them, side by side. */
+typedef struct {
+  Form *form;
+  guint next;
+} Walk;
+
+static gboolean
+note_value (FieldId id, GValue *value, gpointer data)
+{
+  Walk *walk = data;
+  GPtrArray *values = walk->form->values;
+  while (walk->next < values->len && !values->pdata[walk->next])
+    walk->next++;
+  if (walk->next < values->len)
+    values->pdata[walk->next++] = value;
+  else
+    walk->form->object = value;
+  return TRUE;
+}
+
+void
+form_open (Form *form, GstStructure *structure, const Result *result, guint region, gboolean whole,
+    CountsStyle counts)
+{
+  const GArray *columns = result->schema->columns;
+  form->structure = structure;
+  form->object = NULL;
+  g_clear_pointer (&form->null_names, g_slist_free);
+  form->values = form->values ? form->values : g_ptr_array_new ();
+  g_ptr_array_set_size (form->values, (gint) columns->len);
+  for (guint i = 0; i < columns->len; i++) {
+    const Column *column = &g_array_index (columns, Column, i);
+    const gboolean has = column_applies (column, result, region) &&
+        (whole || !(column->flags & COLUMN_OF_FRAME)) &&
+        (column->type != TYPE_COUNTS || counts != COUNTS_NONE);
+    form->values->pdata[i] = GINT_TO_POINTER (has);
+    if (has) {
+      GValue blank = blank_value (column, counts);
+      ADD_FIELD (structure, column->name, column->quark, &blank);
+    }
+  }
+  if (whole)
+    ADD_FIELD (structure, RESULT_FIELD, result_quark (), &(GValue){ G_TYPE_OBJECT });
+
+  /* Values move while fields are added, and no longer. */
+  MAP_IN_PLACE (structure, note_value, &(Walk){ form });
+}
+
+static void
+write_text (GValue *to, const char *text)
+{
+  if (g_strcmp0 (to->data[0].v_pointer, text) != 0)
+    g_value_take_string (to, g_utf8_make_valid (text, -1));
+}
+
+static void
+write_value (Form *form, GValue *to, const Column *column, Value value)
+{
+  /* As on level, an unknown time is GST_CLOCK_TIME_NONE. */
+  if (value.is_null && column->type != TYPE_TIME)
+    form->null_names = g_slist_prepend (form->null_names, (gpointer) column->name);
+  else if (column->type == TYPE_TEXT)
+    write_text (to, value.text);
+  else if (column->type == TYPE_INT)
+    to->data[0].v_int = (gint) value.number;
+  else if (column->type == TYPE_UINT)
+    to->data[0].v_uint = (guint) value.natural;
+  else if (column->type == TYPE_NUMBER)
+    to->data[0].v_double = value.number;
+  else
+    to->data[0].v_uint64 = value.natural;
+}
+
+static GValue *
+item_of (const GValue *array, guint index)
+{
+  return (GValue *) gst_value_array_get_value (array, index);
+}
+
+static void
+write_edges (GValue *array, const Column *column)
+{
+  for (guint i = 0, n = column_length (column); i < n; i++)
+    item_of (array, i)->data[0].v_double = column->channel->info->edges[i];
+}
+
+static void
+write_counts (Form *const *forms, guint n_forms, guint index, const Result *result, guint region)
+{
+  const Column *column = &g_array_index (result->schema->columns, Column, index);
+  const guint n = column_length (column);
+  guint64 *counts = g_new (guint64, n);
+  g_autoptr (GBytes) packed = g_bytes_new_take (counts, n * sizeof *counts);
+  column_counts (column, result, region, counts);
+  for (guint i = 0; i < n_forms; i++) {
+    GValue *to = forms[i]->values->pdata[index];
+    if (to && G_VALUE_TYPE (to) == G_TYPE_BYTES)
+      g_value_set_boxed (to, packed);
+    else if (to)
+      for (guint bin = 0; bin < n; bin++)
+        item_of (to, bin)->data[0].v_uint64 = counts[bin];
+  }
+  for (guint bin = 0; bin < n; bin++)
+    counts[bin] = GUINT64_TO_LE (counts[bin]);
+}
+
+static void
+write_column (Form *const *forms, guint n_forms, guint index, const Result *result, guint region)
+{
+  const Column *column = &g_array_index (result->schema->columns, Column, index);
+  Spare spare;
+  if (column->type == TYPE_COUNTS) {
+    write_counts (forms, n_forms, index, result, region);
+    return;
+  }
+  const Value value = column->read ? column_read (column, result, region, &spare) : (Value){ 0 };
+  for (guint i = 0; i < n_forms; i++) {
+    GValue *to = forms[i]->values->pdata[index];
+    if (column->type == TYPE_EDGES)
+      write_edges (to, column);
+    else
+      write_value (forms[i], to, column, value);
+  }
+}
+
+/* Forms that are written together have the same fields, but for counts that the last may lack. */
+static void
+write_columns (
+    Form *const *forms, guint n_forms, const Result *result, guint region, ColumnFlags measured)
+{
+  const GArray *columns = result->schema->columns;
+  for (guint i = 0; n_forms > 0 && i < columns->len; i++) {
+    if (forms[0]->values->pdata[i] &&
+        (g_array_index (columns, Column, i).flags & COLUMN_MEASURED) == measured)
+      write_column (forms, n_forms, i, result, region);
+  }
+}
+
+/* Lets go of an earlier result's, now that there is time. */
+static void
+drop_packed_counts (const Form *form)
+{
+  const GType bytes = G_TYPE_BYTES;
+  for (guint i = 0; i < form->values->len; i++) {
+    GValue *value = form->values->pdata[i];
+    if (value && G_VALUE_TYPE (value) == bytes && value->data[0].v_pointer)
+      g_value_set_boxed (value, NULL);
+  }
+}
+
+void
+forms_write_known (
+    Form *const *forms, guint n_forms, const Result *result, guint region, GObject *object)
+{
+  write_columns (forms, n_forms, result, region, 0);
+  for (guint i = 0; object && i < n_forms; i++) {
+    drop_packed_counts (forms[i]);
+    g_value_unset (forms[i]->object);
+    g_value_set_object (g_value_init (forms[i]->object, G_OBJECT_TYPE (object)), object);
+  }
+}
+
+void
+forms_write_measured (Form *const *forms, guint n_forms, const Result *result, guint region)
+{
+  write_columns (forms, n_forms, result, region, COLUMN_MEASURED);
+}
+
+gboolean
+form_finish (Form *form)
+{
+  const gboolean is_whole = form->null_names == NULL;
+  for (const GSList *name = form->null_names; name; name = name->next)
+    gst_structure_remove_field (form->structure, name->data);
+  g_clear_pointer (&form->null_names, g_slist_free);
+  return is_whole;
+}
+
+void
+form_clear (Form *form)
+{
+  g_clear_pointer (&form->values, g_ptr_array_unref);
+  g_clear_pointer (&form->null_names, g_slist_free);
+}
+
+void
+structure_add_result (GstStructure *structure, const Result *result, guint region, GObject *object,
+    CountsStyle counts)
+{
+  Form form = { 0 }, *const forms[] = { &form };
+  form_open (&form, structure, result, region, object != NULL, counts);
+  forms_write_known (forms, 1, result, region, object);
+  forms_write_measured (forms, 1, result, region);
+  form_finish (&form);
+  form_clear (&form);
+}

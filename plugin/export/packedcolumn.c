@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "packedcolumn.h"
+
+#include <string.h>
+
+#include "result/columns.h"
+
+static gdouble
+number_in (const Column *column, const Result *result, guint region)
+{
+  if (!column_applies (column, result, region))
+    return NAN;
+  const Value value = column_read (column, result, region, NULL);
+  if (value.is_null)
+    return NAN;
+  return column->type == TYPE_NUMBER || column->type == TYPE_INT ? value.number
+                                                                 : (gdouble) value.natural;
+}
+
+GBytes *
+pack_column (const Result *result, const char *name)
+{
+  const Column *column = columns_find (result->schema->columns, name);
+  if (!column || column->type == TYPE_TEXT || column->flags & (COLUMN_OF_FRAME | COLUMN_OF_SUMMARY))
+    return NULL;
+  const gsize length = column->read ? 1 : column_length (column),
+              n_words = length * result->regions->len;
+  guint64 *words = g_new (guint64, n_words);
+  for (guint region = 0; region < result->regions->len; region++) {
+    guint64 *row = words + region * length;
+    if (column->type == TYPE_COUNTS)
+      column_counts (column, result, region, row);
+    else if (column->type == TYPE_EDGES)
+      memcpy (row, column->channel->info->edges, length * sizeof *row);
+    else
+      memcpy (row, &(gdouble){ number_in (column, result, region) }, sizeof *row);
+  }
+  for (gsize i = 0; i < n_words; i++)
+    words[i] = GUINT64_TO_LE (words[i]);
+  return g_bytes_new_take (words, n_words * sizeof *words);
+}

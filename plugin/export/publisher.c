@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "publisher.h"
+
+#include "meta.h"
+#include "resultobject.h"
+
+#define MESSAGE_NAME "histogram"
+
+static void
+post_sum (gpointer element, gpointer data, Result *result)
+{
+  const Publisher *publisher = data;
+  g_autoptr (GObject) object = result_object_new (result);
+  GstStructure *fields = gst_structure_new_empty (MESSAGE_NAME);
+  structure_add_result (fields, result, 0, object, publisher->how.message_counts);
+  gst_element_post_message (element, gst_message_new_element (element, fields));
+}
+
+void
+publisher_init (Publisher *publisher, gpointer element)
+{
+  *publisher = (Publisher){ element, .interval = { element, post_sum, publisher } };
+}
+
+void
+publisher_flush (Publisher *publisher)
+{
+  interval_close (&publisher->interval);
+  gst_clear_message (&publisher->message);
+  form_clear (&publisher->meta_form);
+  form_clear (&publisher->message_form);
+}
+
+void
+publisher_configure (Publisher *publisher, Publishing how)
+{
+  publisher_flush (publisher);
+  publisher->how = how;
+}
+
+static void
+prepare_message (Publisher *publisher, const Result *result)
+{
+  if (publisher->message && gst_message_is_writable (publisher->message)) {
+    gst_message_set_seqnum (publisher->message, gst_util_seqnum_next ());
+    return;
+  }
+  GstStructure *fields = gst_structure_new_empty (MESSAGE_NAME);
+  form_open (&publisher->message_form, fields, result, 0, TRUE, publisher->how.message_counts);
+  gst_clear_message (&publisher->message);
+  publisher->message = gst_message_new_element (GST_OBJECT (publisher->element), fields);
+}
+
+static gboolean
+posts_each_frame (const Publisher *publisher)
+{
+  return publisher->how.post_messages && publisher->how.interval == 0;
+}
+
+void
+publisher_begin (Publisher *publisher, Result *result, GstBuffer *buffer)
+{
+  publisher->n_forms = 0;
+  if (publisher->how.attach_meta) {
+    form_open (
+        &publisher->meta_form, histogram_meta_attach (buffer), result, 0, TRUE, COUNTS_PACKED);
+    publisher->forms[publisher->n_forms++] = &publisher->meta_form;
+  }
+  if (posts_each_frame (publisher)) {
+    prepare_message (publisher, result);
+    publisher->forms[publisher->n_forms++] = &publisher->message_form;
+  }
+  if (publisher->n_forms == 0)
+    return;
+  g_autoptr (GObject) object = result_object_new (result);
+  forms_write_known (publisher->forms, publisher->n_forms, result, 0, object);
+}
+
+gboolean
+publisher_finish (Publisher *publisher, Result *result)
+{
+  forms_write_measured (publisher->forms, publisher->n_forms, result, 0);
+  if (publisher->how.attach_meta)
+    form_finish (&publisher->meta_form);
+  if (!posts_each_frame (publisher))
+    return !publisher->how.post_messages ||
+        interval_add (&publisher->interval, result, publisher->how.interval);
+
+  const gboolean can_be_used_again = form_finish (&publisher->message_form);
+  gst_element_post_message (publisher->element,
+      can_be_used_again ? gst_message_ref (publisher->message)
+                        : g_steal_pointer (&publisher->message));
+  return TRUE;
+}

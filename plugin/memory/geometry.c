@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "geometry.h"
+
+#include "base/errors.h"
+
+gboolean
+geometry_of_buffer (Geometry *geometry, const Signal *signal, GstBuffer *buffer, GError **error)
+{
+  const GstVideoInfo *info = &signal->info;
+  const GstVideoMeta *meta = gst_buffer_get_video_meta (buffer);
+  const GstVideoCropMeta *crop = gst_buffer_get_video_crop_meta (buffer);
+  guint width = (guint) info->width, height = (guint) info->height;
+  if (meta && !signal->is_bayer && meta->format != GST_VIDEO_INFO_FORMAT (info))
+    return BAD_VIDEO (error, "A buffer's video meta says %s, but its caps say %s",
+        gst_video_format_to_string (meta->format), signal->format_name);
+  if (meta && !crop &&
+      (meta->width < width || meta->height < (guint) GST_VIDEO_INFO_FIELD_HEIGHT (info)))
+    return BAD_VIDEO (error, "A buffer of %ux%u is too small for its caps of %ux%u", meta->width,
+        meta->height, width, height);
+
+  *geometry = (Geometry){ width, height, { 0, 0, width, height } };
+  if (crop) {
+    geometry->width = meta ? meta->width : width;
+    geometry->height = meta ? meta->height : height;
+    if (geometry->width > CUHIST_MAX_SIZE || geometry->height > CUHIST_MAX_SIZE)
+      return BAD_VIDEO (error,
+          "A buffer of %ux%u is not supported: width and height must be at most %d",
+          geometry->width, geometry->height, CUHIST_MAX_SIZE);
+    const guint x = MIN (crop->x, geometry->width), y = MIN (crop->y, geometry->height);
+    geometry->picture = (CuhistRect){ (int32_t) x, (int32_t) y,
+      MIN (crop->width, geometry->width - x), MIN (crop->height, geometry->height - y) };
+  }
+
+  if (info->interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE)
+    geometry->field =
+        GST_VIDEO_BUFFER_IS_BOTTOM_FIELD (buffer) ? CUHIST_FIELD_BOTTOM : CUHIST_FIELD_TOP;
+  geometry->interlaced = info->interlace_mode == GST_VIDEO_INTERLACE_MODE_INTERLEAVED ||
+      (info->interlace_mode == GST_VIDEO_INTERLACE_MODE_MIXED &&
+          GST_BUFFER_FLAG_IS_SET (buffer, GST_VIDEO_BUFFER_FLAG_INTERLACED));
+  return TRUE;
+}
+
+guint
+geometry_rows_above (const Geometry *geometry, guint y)
+{
+  return geometry->field == CUHIST_FIELD_BOTH ? y : (y + (geometry->field == CUHIST_FIELD_TOP)) / 2;
+}
+
+CuhistRect
+geometry_place (const Geometry *geometry, CuhistRect rect)
+{
+  const guint y = (guint) (geometry->picture.y + rect.y), first = geometry_rows_above (geometry, y);
+  return (CuhistRect){ geometry->picture.x + rect.x, (int32_t) first, rect.width,
+    geometry_rows_above (geometry, y + rect.height) - first };
+}

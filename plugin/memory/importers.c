@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "importers.h"
+
+#include "tables.h"
+
+#define DECLARE(name) extern const Importer name##_importer;
+IMPORTERS (DECLARE)
+
+#define ADDRESS(name) &name##_importer,
+static const Importer *const importers[] = { IMPORTERS (ADDRESS) };
+
+const Importer *
+importer_for (Import *import)
+{
+  const Importer *const *importer = importers;
+  while (!(*importer)->claim (import))
+    importer++;
+  return *importer;
+}
+
+GstCaps *
+importers_caps (gboolean to_paint)
+{
+  g_autoptr (GstCaps) in_system_memory = supported_caps (to_paint);
+  GstCaps *caps = gst_caps_new_empty ();
+  for (gsize i = 0; i < G_N_ELEMENTS (importers); i++) {
+    const char *feature = importers[i]->caps_feature;
+    if (feature)
+      gst_caps_append_structure_full (caps,
+          gst_structure_copy (gst_caps_get_structure (in_system_memory, 0)),
+          gst_caps_features_from_string (feature));
+    else
+      gst_caps_append (caps, gst_caps_copy (in_system_memory));
+  }
+  return caps;
+}

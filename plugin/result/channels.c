@@ -1,0 +1,281 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "channels.h"
+
+#include "base/errors.h"
+#include "base/parse.h"
+#include "base/settings.h"
+
+/* The colours that formats store, in the order that results show them. */
+static const char *const color_names[] = { "y", "u", "v", "r", "g", "gr", "gb", "b", NULL };
+static const char *const chroma_names[] = { "u", "v", NULL };
+
+/* What the engine is asked for, while the channels are being read. */
+typedef struct {
+  const Signal *signal;
+  Channels *channels;
+  CuhistChannel wanted[CUHIST_MAX_CHANNELS];
+  GPtrArray *edge_arrays;
+} Draft;
+
+/* 0 if the engine cannot count it. */
+static guint
+codes_of (const Signal *signal, const CuhistChannel *channel)
+{
+  const CuhistChannel every_code = {
+    .source = channel->source, .component = channel->component, .bins = 1
+  };
+  CuhistPlan *plan = cuhist_plan_new (&signal->layout.format, &every_code, 1, NULL);
+  guint codes = plan ? cuhist_plan_channel (plan, 0)->codes : 0;
+  cuhist_plan_unref (plan);
+  return codes;
+}
+
+gboolean
+channel_source (const Signal *signal, const char *name, CuhistChannel *channel)
+{
+  const PixelLayout *layout = &signal->layout;
+  for (guint i = 0; i < layout->format.n_components; i++) {
+    *channel = (CuhistChannel){ layout->names[i], CUHIST_SOURCE_STORED, i };
+    if (g_str_equal (channel->name, name))
+      return TRUE;
+  }
+  /* Bayer has no luma, so what is derived from luma is from gr. */
+  *channel = (CuhistChannel){ .source = CUHIST_SOURCE_STORED + 1, .component = signal->is_bayer };
+  for (; (channel->name = cuhist_source_name (channel->source)); channel->source++) {
+    if (g_str_equal (channel->name, name))
+      return codes_of (signal, channel) > 0;
+  }
+  return FALSE;
+}
+
+Range
+channel_range (const Signal *signal, const CuhistChannel *channel, guint codes)
+{
+  const gboolean is_largest = channel->source == CUHIST_SOURCE_MAX_RGB;
+  ScaleKind kind = SCALE_OF_OTHER;
+  if (is_largest || g_strv_contains (color_names, channel->name))
+    kind = g_strv_contains (chroma_names, channel->name) ? SCALE_OF_CHROMA : SCALE_OF_LIGHT;
+  const gboolean as_stored = channel->source == CUHIST_SOURCE_STORED ||
+      (is_largest && signal->layout.format.model == CUHIST_MODEL_RGB);
+  return nominal_range (signal, kind, as_stored, codes);
+}
+
+static const Channel *
+find_among (const Channels *channels, guint n, const char *name)
+{
+  for (guint i = 0; i < n; i++) {
+    if (g_str_equal (channels->list[i].name, name))
+      return &channels->list[i];
+  }
+  return NULL;
+}
+
+const Channel *
+channels_shown (const Channels *channels, const char *name)
+{
+  return find_among (channels, channels->n_shown, name);
+}
+
+const Channel *
+channels_counted (const Channels *channels, const char *name)
+{
+  return find_among (channels, channels->n_counted, name);
+}
+
+/* With one bin, until the settings give it others. */
+static void
+add_channel (Draft *draft, const char *name)
+{
+  Channels *channels = draft->channels;
+  CuhistChannel source;
+  if (channels_counted (channels, name) || !channel_source (draft->signal, name, &source))
+    return;
+  g_return_if_fail (channels->n_counted < CUHIST_MAX_CHANNELS);
+  source.bins = 1;
+  draft->wanted[channels->n_counted] = source;
+  channels->list[channels->n_counted] = (Channel){ source.name, channels->n_counted,
+    .is_stored_color =
+        source.source == CUHIST_SOURCE_STORED && g_strv_contains (color_names, name) };
+  channels->n_counted++;
+}
+
+static void
+add_if_available (GPtrArray *names, const Signal *signal, const char *name)
+{
+  CuhistChannel source;
+  /* The joint histogram of U and V is only for the vectorscope. */
+  if (!g_ptr_array_find_with_equal_func (names, name, g_str_equal, NULL) &&
+      channel_source (signal, name, &source) && source.source != CUHIST_SOURCE_UV)
+    g_ptr_array_add (names, (gpointer) name);
+}
+
+/* It ends with NULL. */
+static GPtrArray *
+available_names (const Signal *signal)
+{
+  GPtrArray *names = g_ptr_array_new ();
+  for (const char *const *name = color_names; *name; name++)
+    add_if_available (names, signal, *name);
+  for (guint i = 0; i < signal->layout.format.n_components; i++)
+    add_if_available (names, signal, signal->layout.names[i]);
+  for (CuhistSource source = CUHIST_SOURCE_STORED + 1; cuhist_source_name (source); source++)
+    add_if_available (names, signal, cuhist_source_name (source));
+  g_ptr_array_add (names, NULL);
+  return names;
+}
+
+static gboolean
+add_named (Draft *draft, const char *text, GError **error)
+{
+  g_autoptr (GPtrArray) valid = NULL;
+  g_autofree char *where =
+      g_strdup_printf ("channels=%s, on %s video", text, draft->signal->format_name);
+  g_auto (GStrv) names = g_strsplit (text, ",", -1);
+  for (char **name = names; *name; name++) {
+    if (!*g_strstrip (*name))
+      continue;
+    valid = valid ? valid : available_names (draft->signal);
+    gint index = find_name (where, "channel", *name, (const char *const *) valid->pdata, error);
+    if (index < 0)
+      return FALSE;
+    add_channel (draft, valid->pdata[index]);
+  }
+  return TRUE;
+}
+
+static void
+add_stored_colors (Draft *draft)
+{
+  const PixelLayout *layout = &draft->signal->layout;
+  for (const char *const *name = color_names; *name; name++) {
+    for (guint i = 0; i < layout->format.n_components; i++) {
+      if (g_str_equal (layout->names[i], *name))
+        add_channel (draft, *name);
+    }
+  }
+}
+
+static gboolean
+read_edges (
+    Draft *draft, const char *where, const GValue *value, CuhistChannel *wanted, GError **error)
+{
+  GArray *edges = read_numbers (where, "edges", value, -G_MAXDOUBLE, G_MAXDOUBLE, error);
+  if (!edges)
+    return FALSE;
+  g_ptr_array_add (draft->edge_arrays, edges);
+  if (edges->len > 0) {
+    wanted->edges = (const double *) edges->data;
+    wanted->bins = edges->len - 1;
+  }
+  return TRUE;
+}
+
+static gboolean
+read_override (Draft *draft, const GstStructure *override, guint default_bins, GError **error)
+{
+  enum {
+    BINS,
+    LOWER,
+    UPPER,
+    EDGES,
+    N_FIELDS
+  };
+  static const char *const field_names[] = { "bins", "lower", "upper", "edges", NULL };
+  const char *shown[CUHIST_MAX_CHANNELS + 1] = { NULL };
+  for (guint i = 0; i < draft->channels->n_shown; i++)
+    shown[i] = draft->channels->list[i].name;
+  gint index = find_name (
+      "channel-bins", "counted channel", gst_structure_get_name (override), shown, error);
+  if (index < 0)
+    return FALSE;
+
+  g_autofree char *where = g_strdup_printf ("channel-bins, for %s", shown[index]);
+  CuhistChannel *wanted = &draft->wanted[index];
+  const GValue *fields[N_FIELDS];
+  gdouble bins = default_bins;
+  if (!read_fields (where, override, field_names, fields, error) ||
+      !read_whole_number (where, "bins", fields[BINS], 0, CUHIST_MAX_BINS, &bins, error) ||
+      !read_number (
+          where, "lower", fields[LOWER], -G_MAXDOUBLE, G_MAXDOUBLE, &wanted->lower, error) ||
+      !read_number (
+          where, "upper", fields[UPPER], -G_MAXDOUBLE, G_MAXDOUBLE, &wanted->upper, error))
+    return FALSE;
+  if (fields[LOWER] && fields[UPPER] && wanted->upper != 0 && wanted->lower >= wanted->upper)
+    return BAD_SETTING (
+        error, "%s: lower=%g must be below upper=%g", where, wanted->lower, wanted->upper);
+  if (fields[BINS] || fields[LOWER] || fields[UPPER]) {
+    wanted->edges = NULL;
+    wanted->bins = (guint) bins;
+  }
+  return !fields[EDGES] || read_edges (draft, where, fields[EDGES], wanted, error);
+}
+
+static gboolean
+read_bins (Draft *draft, const GstStructure *settings, GError **error)
+{
+  CuhistChannel common = { .bins = SETTING (settings, "bins", uint),
+    .lower = SETTING (settings, "lower", double),
+    .upper = SETTING (settings, "upper", double) };
+  if (!read_edges (draft, "edges", gst_structure_get_value (settings, "edges"), &common, error))
+    return FALSE;
+  CuhistChannel *const end = draft->wanted + draft->channels->n_shown;
+  for (CuhistChannel *wanted = draft->wanted; wanted < end; wanted++)
+    *wanted = (CuhistChannel){ wanted->name, wanted->source, wanted->component, common.bins,
+      common.lower, common.upper, common.edges };
+
+  const GValue *overrides = gst_structure_get_value (settings, "channel-bins");
+  for (guint i = 0; i < gst_value_array_get_size (overrides); i++) {
+    const GstStructure *override = structure_at ("channel-bins", overrides, i, error);
+    if (!override || !read_override (draft, override, SETTING (settings, "bins", uint), error))
+      return FALSE;
+  }
+  for (CuhistChannel *wanted = draft->wanted; wanted < end; wanted++) {
+    if (wanted->upper == 0 && wanted->lower != 0)
+      wanted->upper = codes_of (draft->signal, wanted);
+  }
+  return TRUE;
+}
+
+gboolean
+channels_init (Channels *channels, const Signal *signal, const GstStructure *settings,
+    const Needs *needs, GError **error)
+{
+  g_autoptr (GPtrArray) edge_arrays =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  Draft draft = { signal, channels, .edge_arrays = edge_arrays };
+  *channels = (Channels){ 0 };
+  if (!add_named (&draft, SETTING (settings, "channels", string), error))
+    return FALSE;
+  if (channels->n_counted == 0)
+    add_stored_colors (&draft);
+  channels->n_shown = channels->n_counted;
+  if (!read_bins (&draft, settings, error))
+    return FALSE;
+  for (guint i = 0; i < needs->len; i++) {
+    const Need *need = &g_array_index (needs, Need, i);
+    if (need->channel)
+      add_channel (&draft, need->channel);
+    else if (need->kind != NEED_SUMS)
+      add_stored_colors (&draft);
+  }
+
+  CuhistError refusal;
+  channels->plan =
+      cuhist_plan_new (&signal->layout.format, draft.wanted, channels->n_counted, &refusal);
+  if (!channels->plan)
+    return BAD_SETTING (error, "Bad bins for %s", refusal.message);
+  for (guint i = 0; i < channels->n_counted; i++) {
+    Channel *channel = &channels->list[i];
+    channel->info = cuhist_plan_channel (channels->plan, i);
+    channel->has_edges = draft.wanted[i].edges != NULL;
+    channel->range = channel_range (signal, &draft.wanted[i], channel->info->codes);
+  }
+  return TRUE;
+}
+
+void
+channels_clear (Channels *channels)
+{
+  cuhist_plan_unref (channels->plan);
+}

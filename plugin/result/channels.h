@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The channels that are counted: which the video has, which the settings and needs ask for, and
+ * their bins. */
+
+#pragma once
+
+#include "needs.h"
+#include "signal/levels.h"
+
+typedef struct {
+  const char *name; /* static */
+  guint index;      /* in the plan */
+  const CuhistChannelInfo *info;
+  gboolean has_edges;
+  gboolean is_stored_color;
+  Range range;
+} Channel;
+
+typedef struct {
+  CuhistPlan *plan; /* it asks no questions */
+  /* Those that results show, then those that are only needed. */
+  Channel list[CUHIST_MAX_CHANNELS];
+  guint n_shown, n_counted;
+} Channels;
+
+/* FALSE if @signal can neither store nor derive the channel. */
+gboolean channel_source (const Signal *signal, const char *name, CuhistChannel *channel);
+/* Of a channel with that source and so many @codes. */
+Range channel_range (const Signal *signal, const CuhistChannel *channel, guint codes);
+
+/* Clear @channels even if this fails. */
+gboolean channels_init (Channels *channels, const Signal *signal, const GstStructure *settings,
+    const Needs *needs, GError **error);
+void channels_clear (Channels *channels);
+
+/* NULL if there is none. */
+const Channel *channels_shown (const Channels *channels, const char *name);
+const Channel *channels_counted (const Channels *channels, const char *name);
+
+static inline gboolean
+need_is_about (const Need *need, const Channel *channel)
+{
+  return need->channel ? g_str_equal (need->channel, channel->name) : channel->is_stored_color;
+}

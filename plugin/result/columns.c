@@ -1,0 +1,291 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "columns.h"
+
+#include "base/errors.h"
+#include "base/parse.h"
+#include "measures.h"
+
+#define MAX_PERCENTILES 101
+
+#define HEADER(member) G_STRUCT_OFFSET (ResultHeader, member)
+#define RECT(member) G_STRUCT_OFFSET (CuhistRect, member)
+
+/* The frame */
+
+static Value
+read_header_uint (const Cell *cell)
+{
+  return natural_value (G_STRUCT_MEMBER (guint, &cell->result->header, cell->column->argument));
+}
+
+static Value
+read_header_uint64 (const Cell *cell)
+{
+  return time_value (G_STRUCT_MEMBER (guint64, &cell->result->header, cell->column->argument));
+}
+
+static Value
+read_format (const Cell *cell)
+{
+  return text_value (cell->result->schema->signal.format_name);
+}
+
+static Value
+read_colorimetry (const Cell *cell)
+{
+  return text_value (cell->result->schema->signal.colorimetry_name);
+}
+
+static Value
+read_backend (const Cell *cell)
+{
+  return text_value (cell->result->header.backend);
+}
+
+static Value
+read_stream (const Cell *cell)
+{
+  return text_value (cell->result->stream);
+}
+
+static Value
+read_n_regions (const Cell *cell)
+{
+  return natural_value (cell->result->regions->len);
+}
+
+static void
+add_frame_columns (ColumnList *list)
+{
+  static const Column columns[] = {
+    { "timestamp", TYPE_TIME, 0, read_header_uint64, HEADER (times.timestamp) },
+    { "stream-time", TYPE_TIME, COLUMN_NOT_IN_LOGS, read_header_uint64,
+        HEADER (times.stream_time) },
+    { "running-time", TYPE_TIME, COLUMN_NOT_IN_LOGS, read_header_uint64,
+        HEADER (times.running_time) },
+    { "duration", TYPE_TIME, 0, read_header_uint64, HEADER (times.duration) },
+    { "frame", TYPE_UINT64, 0, read_header_uint64, HEADER (times.frame) },
+    { "frames", TYPE_UINT64, 0, read_header_uint64, HEADER (times.frames) },
+    { "format", TYPE_TEXT, 0, read_format },
+    { "width", TYPE_UINT, 0, read_header_uint, HEADER (width) },
+    { "height", TYPE_UINT, 0, read_header_uint, HEADER (height) },
+    { "colorimetry", TYPE_TEXT, 0, read_colorimetry },
+    { "backend", TYPE_TEXT, COLUMN_MEASURED, read_backend },
+    { "stream", TYPE_TEXT, 0, read_stream },
+    { "n-regions", TYPE_UINT, COLUMN_NOT_IN_LOGS, read_n_regions },
+  };
+  list->prefix = "";
+  for (gsize i = 0; i < G_N_ELEMENTS (columns); i++) {
+    Column column = columns[i];
+    column.flags |= COLUMN_OF_FRAME;
+    column_list_add (list, column);
+  }
+  if (list->schema->regions.detections)
+    column_list_add (list,
+        (Column){ "skipped-detections", TYPE_UINT, COLUMN_OF_FRAME, read_header_uint,
+            HEADER (skipped_detections) });
+}
+
+/* Regions */
+
+static const Region *
+region_of (const Cell *cell)
+{
+  return &g_array_index (cell->result->regions, Region, cell->region);
+}
+
+static Value
+read_region_name (const Cell *cell)
+{
+  if (region_of (cell)->name)
+    return text_value (region_of (cell)->name);
+  g_snprintf (cell->spare->text, sizeof cell->spare->text, DETECTION_PREFIX "%u",
+      cell->region - cell->result->schema->regions.n_fixed);
+  return text_value (cell->spare->text);
+}
+
+/* A region is inside the picture, so none of these is negative. */
+static Value
+read_rect (const Cell *cell)
+{
+  return natural_value (G_STRUCT_MEMBER (guint32, &region_of (cell)->rect, cell->column->argument));
+}
+
+static Value
+read_id (const Cell *cell)
+{
+  return number_value (region_of (cell)->id);
+}
+
+static Value
+read_label (const Cell *cell)
+{
+  return text_value (region_of (cell)->label);
+}
+
+static void
+add_region_columns (ColumnList *list)
+{
+  static const Column columns[] = {
+    { "name", TYPE_TEXT, 0, read_region_name },
+    { "x", TYPE_UINT, 0, read_rect, RECT (x) },
+    { "y", TYPE_UINT, 0, read_rect, RECT (y) },
+    { "width", TYPE_UINT, 0, read_rect, RECT (width) },
+    { "height", TYPE_UINT, 0, read_rect, RECT (height) },
+    { "id", TYPE_INT, COLUMN_OF_DETECTION, read_id },
+    { "label", TYPE_TEXT, COLUMN_OF_DETECTION, read_label },
+  };
+  list->prefix = "region-";
+  for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)
+    column_list_add (list, columns[i]);
+}
+
+/* Channels */
+
+static Value
+code_value (gdouble code)
+{
+  return isnan (code) ? (Value){ TRUE } : natural_value ((guint64) code);
+}
+
+static Value
+read_depth (const Cell *cell)
+{
+  return natural_value (cell->column->channel->info->depth);
+}
+
+static Value
+read_samples (const Cell *cell)
+{
+  return natural_value (
+      cuhist_result_samples (cell->result->answers, cell->region, cell->column->channel->index));
+}
+
+static Value
+read_edge (const Cell *cell)
+{
+  return number_value (cell->column->channel->info->edges[cell->column->argument]);
+}
+
+static Value
+read_outliers (const Cell *cell)
+{
+  const Channel *channel = cell->column->channel;
+  guint64 count = 0;
+  cuhist_result_counts (cell->result->answers, cell->region, channel->index,
+      channel->info->bins + cell->column->argument, 1, &count);
+  return natural_value (count);
+}
+
+static Value
+read_extreme (const Cell *cell)
+{
+  return code_value (cell_statistic (cell, cell->column->argument));
+}
+
+static Value
+read_statistic (const Cell *cell)
+{
+  return number_value (cell_statistic (cell, cell->column->argument));
+}
+
+static Value
+read_percentile (const Cell *cell)
+{
+  return code_value (cell_answer (cell, cell->column->argument));
+}
+
+static void
+add_percentiles (ColumnList *list, const GArray *percents)
+{
+  const char *channel_prefix = list->prefix;
+  g_autofree char *prefix = g_strconcat (channel_prefix, "p", NULL);
+  const guint first = list->columns->len + 1;
+  list->prefix = prefix;
+  column_list_open (list, "percentiles");
+  for (guint i = 0; i < percents->len; i++) {
+    const gdouble percent = g_array_index (percents, gdouble, i) + 0.0;
+    char key[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd (key, sizeof key, "%.11g", percent);
+    gboolean repeated = FALSE;
+    for (guint k = first; k < list->columns->len; k++)
+      repeated |= g_str_equal (g_array_index (list->columns, Column, k).key, key);
+    if (!repeated)
+      column_list_add (list,
+          (Column){ key, TYPE_UINT, COLUMN_MEASURED, read_percentile,
+              ask_percentile (list->questions, list->channel, percent) });
+  }
+  column_list_close (list);
+  list->prefix = channel_prefix;
+}
+
+static void
+add_channel_columns (ColumnList *list, const Channel *channel, const GArray *percents)
+{
+  static const Column statistics[] = {
+    { "below", TYPE_UINT64, COLUMN_MEASURED, read_outliers, CUHIST_BELOW },
+    { "above", TYPE_UINT64, COLUMN_MEASURED, read_outliers, CUHIST_ABOVE },
+    { "min", TYPE_UINT, COLUMN_MEASURED, read_extreme, CUHIST_STATISTIC_MIN },
+    { "max", TYPE_UINT, COLUMN_MEASURED, read_extreme, CUHIST_STATISTIC_MAX },
+    { "mean", TYPE_NUMBER, COLUMN_MEASURED, read_statistic, CUHIST_STATISTIC_MEAN },
+    { "stddev", TYPE_NUMBER, COLUMN_MEASURED, read_statistic, CUHIST_STATISTIC_STDDEV },
+    { "entropy", TYPE_NUMBER, COLUMN_MEASURED, read_statistic, CUHIST_STATISTIC_ENTROPY },
+  };
+  g_autofree char *prefix = g_strconcat (channel->name, "-", NULL);
+  list->prefix = prefix;
+  list->channel = channel;
+  column_list_open (list, channel->name);
+  column_list_add (list, (Column){ "depth", TYPE_UINT, 0, read_depth });
+  column_list_add (list, (Column){ "samples", TYPE_UINT64, COLUMN_MEASURED, read_samples });
+  column_list_add (list, (Column){ "lower", TYPE_NUMBER, 0, read_edge, 0 });
+  column_list_add (list, (Column){ "upper", TYPE_NUMBER, 0, read_edge, channel->info->bins });
+  if (channel->has_edges)
+    column_list_add (list, (Column){ "edges", TYPE_EDGES });
+  for (gsize i = 0; i < G_N_ELEMENTS (statistics); i++)
+    column_list_add (list, statistics[i]);
+  add_percentiles (list, percents);
+  column_list_add (list,
+      (Column){ "under-nominal", TYPE_NUMBER, COLUMN_MEASURED, read_answer,
+          ask_share (list->questions, channel, 0, ceil (channel->range.black) - 1) });
+  column_list_add (list,
+      (Column){ "over-nominal", TYPE_NUMBER, COLUMN_MEASURED, read_answer,
+          ask_share (list->questions, channel, floor (channel->range.white) + 1, INFINITY) });
+  column_list_add (list, (Column){ "counts", TYPE_COUNTS, COLUMN_MEASURED });
+  column_list_close (list);
+  list->prefix = NULL;
+}
+
+GArray *
+columns_new (
+    const Schema *schema, Questions *questions, const GstStructure *settings, GError **error)
+{
+  g_autoptr (GArray) percents = read_numbers ("percentiles", "percentile",
+      gst_structure_get_value (settings, "percentiles"), 0, 100, error);
+  if (!percents ||
+      (percents->len > MAX_PERCENTILES &&
+          !BAD_SETTING (error, "percentiles has %u values, and at most %d are allowed",
+              percents->len, MAX_PERCENTILES)))
+    return NULL;
+
+  ColumnList list = { schema, questions, g_array_new (FALSE, FALSE, sizeof (Column)) };
+  add_frame_columns (&list);
+  add_region_columns (&list);
+  add_measure_columns (&list);
+  column_list_open (&list, "channels");
+  for (guint i = 0; i < schema->channels.n_shown; i++)
+    add_channel_columns (&list, &schema->channels.list[i], percents);
+  column_list_close (&list);
+  return list.columns;
+}
+
+const Column *
+columns_find (const GArray *columns, const char *name)
+{
+  for (guint i = 0; i < columns->len; i++) {
+    const Column *column = &g_array_index (columns, Column, i);
+    if (column_is_field (column) && g_ascii_strcasecmp (column->name, name) == 0)
+      return column;
+  }
+  return NULL;
+}

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "needs.h"
+
+Needs *
+needs_new (void)
+{
+  return g_array_new (FALSE, FALSE, sizeof (Need));
+}
+
+/* Names are interned. */
+static gboolean
+has_need (const Needs *needs, const Need *need)
+{
+  for (guint i = 0; i < needs->len; i++) {
+    const Need *other = &g_array_index (needs, Need, i);
+    if (other->kind == need->kind && other->region == need->region &&
+        other->channel == need->channel && other->lowest == need->lowest &&
+        other->highest == need->highest)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+void
+needs_add (Needs *needs, Need need)
+{
+  need.region = g_intern_string (need.region);
+  need.channel = g_intern_string (need.channel);
+  if (!has_need (needs, &need))
+    g_array_append_val (needs, need);
+}
+
+void
+needs_add_all (Needs *needs, const Needs *more)
+{
+  for (guint i = 0; i < more->len; i++)
+    needs_add (needs, g_array_index (more, Need, i));
+}
+
+gboolean
+needs_equal (const Needs *a, const Needs *b)
+{
+  gboolean equal = a->len == b->len;
+  for (guint i = 0; equal && i < a->len; i++)
+    equal = has_need (b, &g_array_index (a, Need, i));
+  return equal;
+}

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* What elements downstream of cudahistogram need it to measure. Needs add nothing to messages or
+ * logs, and those for a channel or a region that is not there are passed over. */
+
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+  NEED_STATISTICS,
+  NEED_SHARE, /* of the samples from one level to another */
+  NEED_TALLIES,
+  NEED_SUMS, /* the tallies of all that results show, to add up over time */
+} NeedKind;
+
+/* For a need's channel: each colour channel that the format stores. */
+#define STORED_COLORS NULL
+
+typedef struct {
+  NeedKind kind;
+  const char *region; /* NULL: the first */
+  const char *channel;
+  gdouble lowest, highest;
+} Need;
+
+/* An array of Need, with no two alike. */
+typedef GArray Needs;
+
+Needs *needs_new (void);
+void needs_add (Needs *needs, Need need);
+void needs_add_all (Needs *needs, const Needs *more);
+/* In any order. */
+gboolean needs_equal (const Needs *a, const Needs *b);

@@ -1,0 +1,220 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "regions.h"
+
+#include <gst/video/video.h>
+#include <math.h>
+#ifdef HAVE_ANALYTICS
+#include <gst/analytics/analytics.h>
+#endif
+
+#include "base/errors.h"
+#include "base/parse.h"
+#include "base/settings.h"
+
+/* 0.29 of 100 pixels is 29, although the double nearest to 0.29 is a little less. */
+#define FRACTION_TOLERANCE 1e-9
+
+enum {
+  X,
+  Y,
+  WIDTH,
+  HEIGHT,
+  UNIT,
+  N_FIELDS
+};
+
+typedef struct {
+  gdouble geometry[4]; /* a size of NaN reaches the picture's edge */
+  gboolean in_fractions;
+} NamedRegion;
+
+static gboolean
+read_named (const GstStructure *structure, NamedRegion *region, GError **error)
+{
+  static const char *const field_names[] = { "x", "y", "width", "height", "unit", NULL };
+  static const char *const units[] = { "pixel", "fraction", NULL };
+  g_autofree char *where = g_strdup_printf ("regions, for %s", gst_structure_get_name (structure));
+  const GValue *fields[N_FIELDS];
+  *region = (NamedRegion){ { 0, 0, NAN, NAN } };
+  if (!read_fields (where, structure, field_names, fields, error))
+    return FALSE;
+  if (fields[UNIT]) {
+    g_autofree char *name = value_text (fields[UNIT]);
+    region->in_fractions = find_name (where, "unit", name, units, error);
+    if (region->in_fractions < 0)
+      return FALSE;
+  }
+
+  gboolean valid = TRUE;
+  for (int i = X; valid && i <= HEIGHT; i++) {
+    gdouble *number = &region->geometry[i];
+    valid = region->in_fractions
+        ? read_number (where, field_names[i], fields[i], 0, 1, number, error)
+        : read_whole_number (
+              where, field_names[i], fields[i], i < WIDTH ? G_MININT : 0, G_MAXINT, number, error);
+  }
+  return valid;
+}
+
+static gboolean
+check_names_differ (const RegionRules *rules, GError **error)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  for (guint i = 0; i < rules->names->len; i++) {
+    const char *name = rules->names->pdata[i];
+    if (!g_hash_table_add (seen, g_ascii_strdown (name, -1)))
+      return BAD_SETTING (error, "regions: the name \"%s\" is used twice", name);
+  }
+  return TRUE;
+}
+
+gboolean
+region_rules_init (RegionRules *rules, const GstStructure *settings, guint limit, GError **error)
+{
+  const GValue *named = gst_structure_get_value (settings, "regions");
+  const guint n_named = gst_value_array_get_size (named);
+  const guint columns = SETTING (settings, "grid-columns", uint),
+              rows = SETTING (settings, "grid-rows", uint);
+  *rules = (RegionRules){
+    .named = g_array_new (FALSE, FALSE, sizeof (NamedRegion)),
+    .names = g_ptr_array_new_with_free_func (g_free),
+    .grid_columns = columns || rows ? MAX (columns, 1) : 0,
+    .grid_rows = columns || rows ? MAX (rows, 1) : 0,
+    .limit = limit,
+    .detections = SETTING (settings, "roi-meta", boolean),
+  };
+  rules->n_fixed = MAX (n_named, 1) + rules->grid_columns * rules->grid_rows;
+  if (rules->n_fixed > limit)
+    return BAD_SETTING (error,
+        "regions (%u), grid-columns=%u and grid-rows=%u make %u regions, and at most %u are "
+        "allowed: the limits are %d regions, and %d for regions x channels x bins",
+        MAX (n_named, 1), columns, rows, rules->n_fixed, limit, CUHIST_MAX_REGIONS,
+        CUHIST_MAX_COUNTERS);
+
+  g_autoptr (GstStructure) whole_frame = gst_structure_new_empty ("frame");
+  for (guint i = 0; i < MAX (n_named, 1); i++) {
+    const GstStructure *structure =
+        n_named ? structure_at ("regions", named, i, error) : whole_frame;
+    NamedRegion region;
+    if (!structure || !read_named (structure, &region, error))
+      return FALSE;
+    g_array_append_val (rules->named, region);
+    g_ptr_array_add (rules->names, g_strdup (gst_structure_get_name (structure)));
+  }
+  for (guint i = 0; i < rules->grid_columns * rules->grid_rows; i++)
+    g_ptr_array_add (rules->names,
+        g_strdup_printf ("zone-%u-%u", i / rules->grid_columns, i % rules->grid_columns));
+  if (!check_names_differ (rules, error))
+    return FALSE;
+  g_ptr_array_add (rules->names, NULL);
+  return TRUE;
+}
+
+void
+region_rules_clear (RegionRules *rules)
+{
+  g_clear_pointer (&rules->named, g_array_unref);
+  g_clear_pointer (&rules->names, g_ptr_array_unref);
+}
+
+typedef struct {
+  const RegionRules *rules;
+  GArray *regions;
+  gint64 width, height;
+  guint skipped;
+} List;
+
+static void
+add_region (List *list, Region region, gint64 x0, gint64 y0, gint64 x1, gint64 y1)
+{
+  if (list->regions->len == list->rules->limit) {
+    list->skipped++;
+    return;
+  }
+  x0 = CLAMP (x0, 0, list->width);
+  y0 = CLAMP (y0, 0, list->height);
+  region.rect = (CuhistRect){ (int32_t) x0, (int32_t) y0, CLAMP (x1, x0, list->width) - x0,
+    CLAMP (y1, y0, list->height) - y0 };
+  if (list->regions->len < list->rules->n_fixed)
+    region.name = list->rules->names->pdata[list->regions->len];
+  g_array_append_val (list->regions, region);
+}
+
+static gint64
+to_pixels (const NamedRegion *region, gdouble position, gint64 size)
+{
+  if (isnan (position))
+    return size;
+  if (region->in_fractions)
+    position = position * (gdouble) size + FRACTION_TOLERANCE;
+  return (gint64) position;
+}
+
+static void
+add_detections (List *list, GstBuffer *buffer)
+{
+  gpointer state = NULL;
+  GstMeta *meta;
+  while ((meta = gst_buffer_iterate_meta_filtered (
+              buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE))) {
+    /* Detectors store a box that starts left of the frame as a wrapped negative number. */
+    const GstVideoRegionOfInterestMeta *roi = (GstVideoRegionOfInterestMeta *) meta;
+    const gint64 x = (gint32) roi->x, y = (gint32) roi->y;
+    add_region (list, (Region){ .label = g_quark_to_string (roi->roi_type), .id = roi->id }, x, y,
+        x + roi->w, y + roi->h);
+  }
+
+#ifdef HAVE_ANALYTICS
+  state = NULL;
+  while ((meta = gst_buffer_iterate_meta_filtered (
+              buffer, &state, GST_ANALYTICS_RELATION_META_API_TYPE))) {
+    gpointer position = NULL;
+    GstAnalyticsODMtd object;
+    while (gst_analytics_relation_meta_iterate ((GstAnalyticsRelationMeta *) meta, &position,
+        gst_analytics_od_mtd_get_mtd_type (), &object)) {
+      gint x, y, width, height;
+      gfloat confidence;
+      Region region = { .label = g_quark_to_string (gst_analytics_od_mtd_get_obj_type (&object)),
+        .id = (gint) object.id };
+      if (gst_analytics_od_mtd_get_location (&object, &x, &y, &width, &height, &confidence))
+        add_region (list, region, x, y, (gint64) x + width, (gint64) y + height);
+    }
+  }
+#endif
+}
+
+GArray *
+region_rules_apply (
+    const RegionRules *rules, guint width, guint height, GstBuffer *buffer, guint *skipped)
+{
+  List list = { rules, g_array_sized_new (FALSE, FALSE, sizeof (Region), rules->n_fixed), width,
+    height };
+  for (guint i = 0; i < rules->named->len; i++) {
+    const NamedRegion *region = &g_array_index (rules->named, NamedRegion, i);
+    const gdouble *g = region->geometry;
+    add_region (&list, (Region){ 0 }, to_pixels (region, g[X], width),
+        to_pixels (region, g[Y], height), to_pixels (region, g[X] + g[WIDTH], width),
+        to_pixels (region, g[Y] + g[HEIGHT], height));
+  }
+  const guint columns = rules->grid_columns, rows = rules->grid_rows;
+  for (guint row = 0; row < rows; row++) {
+    for (guint column = 0; column < columns; column++)
+      add_region (&list, (Region){ 0 }, column * width / columns, row * height / rows,
+          (column + 1) * width / columns, (row + 1) * height / rows);
+  }
+  if (rules->detections)
+    add_detections (&list, buffer);
+  *skipped = list.skipped;
+  return list.regions;
+}
+
+gint
+region_rules_find (const RegionRules *rules, const char *name)
+{
+  for (guint i = 0; i < rules->n_fixed; i++) {
+    if (g_ascii_strcasecmp (name, rules->names->pdata[i]) == 0)
+      return (gint) i;
+  }
+  return -1;
+}

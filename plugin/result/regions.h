@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Turns named regions, zones and detections into one list of rectangles. */
+
+#pragma once
+
+#include <gst/gst.h>
+
+#include "cuhist.h"
+
+/* What the settings ask for. */
+typedef struct {
+  GArray *named;    /* never empty: without any, the whole frame */
+  GPtrArray *names; /* of those, then of the zones; NULL-terminated */
+  guint grid_columns, grid_rows;
+  guint n_fixed; /* named regions and zones */
+  guint limit;
+  gboolean detections;
+} RegionRules;
+
+typedef struct {
+  CuhistRect rect;  /* relative to the picture, and inside it */
+  const char *name; /* belongs to the rules; NULL for a detection */
+  const char *label;
+  gint id;
+} Region;
+
+/* Clear @rules even if this fails. */
+gboolean region_rules_init (
+    RegionRules *rules, const GstStructure *settings, guint limit, GError **error);
+void region_rules_clear (RegionRules *rules);
+/* The index of a named region or a zone, or -1. */
+gint region_rules_find (const RegionRules *rules, const char *name);
+
+/* The Regions of a picture in @buffer. Detections past the limit are counted in @skipped. */
+GArray *region_rules_apply (
+    const RegionRules *rules, guint width, guint height, GstBuffer *buffer, guint *skipped);

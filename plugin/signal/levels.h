@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* What a channel's codes mean: where black and white are, and how much light each stands for. */
+
+#pragma once
+
+#include "signal.h"
+
+/* In linear light, PQ and HLG have 1 at reference white. */
+#define REFERENCE_WHITE_NITS 203.0
+
+typedef enum {
+  SCALE_OF_LIGHT,  /* luma, or a primary */
+  SCALE_OF_CHROMA, /* U or V */
+  SCALE_OF_OTHER,
+} ScaleKind;
+
+/* The ends of the nominal range. A code's *level* is 0 at the first and 1 at the second. */
+typedef struct {
+  gdouble black, white;
+} Range;
+
+/* Only samples that are @as_stored can be in limited range. */
+Range nominal_range (const Signal *signal, ScaleKind kind, gboolean as_stored, guint codes);
+gdouble light_at_level (const Signal *signal, gdouble level);
+
+static inline gdouble
+code_at_level (Range range, gdouble level)
+{
+  return range.black + level * (range.white - range.black);
+}
+
+static inline gdouble
+level_of_code (Range range, gdouble code)
+{
+  return (code - range.black) / (range.white - range.black);
+}
