@@ -1,133 +1,140 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Runs us beside our peers on the same frames, and prints each figure beside its target."""
+"""Runs us beside a release and our peers on the same frames, and checks everyone's answers."""
 
 import argparse
 import json
 import os
 import re
-import shutil
-import statistics
 import subprocess
 import sys
-import time
+import tempfile
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
+import chart
+import cpu_peers
+import footage
+import jobs
 import tables
+import whole_cost
+from builds import BUILD, PROGRAMS, RELEASE, Build, Results, open_build
 
-FOLDER = Path(os.environ.get("BUILD_DIR", "build"), "tests", "bench")
 NO_GPU = 77
 SIZES = ["1280x720", "1920x1080", "3840x2160", "7680x4320"]
 FORMATS = ["NV12", "I420", "YUY2", "RGBA", "P010", "v210", "GRAY16"]
 CONTENTS = ["footage", "noise", "flat", "two-valued"]
-TASKS = ["grid", "regions", "regions-x10", "derived"]
-GPU_CASES = [
-    *(
-        f"{name}:{size}:{content}:frame"
-        for size in SIZES
-        for name in FORMATS
-        for content in CONTENTS
-    ),
-    *(f"NV12:3840x2160:footage:{task}" for task in TASKS),
+KERNEL_CASES = [
+    *(f"{name}:{size}:{kind}:frame" for size in SIZES for name in FORMATS for kind in CONTENTS),
+    *(f"NV12:3840x2160:footage:{task}" for task in ["grid", "regions", "regions-x10", "derived"]),
     "NV12:12288x6912:footage:frame",
 ]
+# Pipelines start in groups, because starting takes longer than timing.
+GROUP = 4
 
 
-def prepare_footage(clip: Path | None) -> None:
-    """Without a clip, uses what an earlier run left, as a host without FFmpeg must."""
-    frame, stream = FOLDER / "footage.yuv", FOLDER / "footage.h264"
-    if clip:
-        ffmpeg = ["ffmpeg", "-v", "error", "-y", "-i", str(clip)]
-        subprocess.check_call(
-            [*ffmpeg, "-frames:v", "1", "-s", "1920x1080", "-pix_fmt", "yuv420p", frame]
-        )
-        subprocess.check_call([*ffmpeg, "-an", "-c", "copy", "-bsf", "h264_mp4toannexb", stream])
-    elif not frame.exists():
-        sys.exit("Name a 1080p H.264 clip to take the footage from.")
-    os.environ.update(BENCH_FOOTAGE=str(frame), BENCH_STREAM=str(stream))
+@dataclass
+class Bench:
+    """Has a method for each section."""
 
+    results: Results
+    builds: list[Build]
+    pattern: str
 
-def run(program: str, arguments: list[str]) -> tables.Results:
-    lines = subprocess.check_output([FOLDER / program, *arguments], text=True).splitlines()
-    return {case.pop("case"): case for case in map(json.loads, lines)}
+    def wanted(self, names: Iterable[str]) -> list[str]:
+        return [name for name in names if re.search(self.pattern, name)]
 
+    def pipelines(self) -> None:
+        chosen = [job for job in jobs.ON_GPU if self.wanted([job.name])]
+        for first in range(0, len(chosen), GROUP):
+            group = chosen[first : first + GROUP]
+            whole_cost.measure(self.results, "pipelines", group, self.builds, "cuda", rounds=3)
 
-def time_signalstats(mean_luma: float) -> float:
-    """The filter's own share of FFmpeg's CPU time."""
-    frames = 50
+    def library(self) -> None:
+        if not (cases := self.wanted(tables.LIBRARY_JOBS)):
+            return
+        for build in self.builds:
+            calls = "jobs" if build.prefix else "requests"
+            self.results.add_output("library", build, PROGRAMS / "bench_library", [calls, *cases])
+        self.results.add_output("library", self.builds[0], PROGRAMS / "bench_cub", cases)
 
-    def run_filter(name: str) -> tuple[float, str]:
-        command = f"ffmpeg -benchmark -filter_threads 1 -stream_loop {frames - 1} -f rawvideo -s 1920x1080 -pix_fmt yuv420p"
-        output = ["-i", os.environ["BENCH_FOOTAGE"], "-vf", name, "-f", "null", "-"]
-        log = subprocess.run(
-            [*command.split(), *output], capture_output=True, text=True, check=True
-        ).stderr
-        return float(re.findall(r"utime=([\d.]+)", log)[0]), log
+    def kernels(self) -> None:
+        for build in self.builds:
+            program = build.folder / "tests" / "bench" / "bench_gpu"
+            self.results.add_output("kernels", build, program, self.wanted(KERNEL_CASES))
 
-    (with_filter, log), (without, _) = run_filter("signalstats,metadata=print"), run_filter("null")
-    if abs(float(re.findall(r"YAVG=([\d.]+)", log)[0]) - mean_luma) > 0.01:
-        sys.exit("signalstats' mean is wrong")
-    return (with_filter - without) / frames * 1e6
+    def sources(self) -> None:
+        tasks = self.wanted(["host", "streams"])
+        for build in self.builds:
+            self.results.add_output("sources", build, PROGRAMS / "bench_element", tasks)
 
+    def cpu(self) -> None:
+        chosen = [job for job in jobs.ON_CPU if self.wanted([job.name])]
+        whole_cost.measure(self.results, "cpu", chosen, self.builds, "cpu", rounds=7)
+        for name in self.wanted(cpu_peers.INSTALLED):
+            self.results.add("cpu", name, {"wall": cpu_peers.INSTALLED[name]()})
 
-def time_python_peers() -> dict[str, float]:
-    import cv2
-    import numpy as np
-
-    cv2.setNumThreads(1)
-    luma = 1920 * 1080
-    planes = [
-        p.reshape(-1, 960)
-        for p in np.split(np.fromfile(os.environ["BENCH_FOOTAGE"], np.uint8), [luma, luma * 5 // 4])
-    ]
-    times = []
-    for _ in range(51):
-        start = time.perf_counter()
-        counts = [cv2.calcHist([plane], [0], None, [256], [0, 256]) for plane in planes]
-        times.append((time.perf_counter() - start) * 1e6)
-    if any(
-        (found.ravel() != np.bincount(p.ravel(), minlength=256)).any()
-        for found, p in zip(counts, planes, strict=True)
-    ):
-        sys.exit("calcHist's counts are wrong")
-    peers = {"calcHist": statistics.median(times)}
-    if shutil.which("ffmpeg"):
-        peers["signalstats"] = time_signalstats(float(planes[0].mean()))
-    return peers
+    def threads(self) -> None:
+        cores = len(os.sched_getaffinity(0))
+        chosen = [j for n, j in jobs.ON_THREADS.items() if n <= cores and self.wanted([j.name])]
+        whole_cost.measure(self.results, "threads", chosen, self.builds, "cpu", rounds=3)
 
 
 def has_gpu() -> bool:
-    program = FOLDER / "bench_gpu"
+    program = PROGRAMS / "bench_library"
     status = subprocess.call([program]) if program.exists() else NO_GPU
     if status not in (0, NO_GPU):
         sys.exit(f"{program} cannot run.")
     return status == 0
 
 
-def measure(only: str) -> tables.Results:
-    results = run("bench_element", ["cpu", "threads"])
-    results[tables.CPU_FOOTAGE] |= time_python_peers()
-    if not has_gpu():
+def measure(arguments: argparse.Namespace, sections: list[str], scratch: Path) -> Results:
+    builds = [open_build(BUILD, "", scratch)]
+    os.environ["GST_REGISTRY"] = builds[0].environment["GST_REGISTRY"]
+    footage.prepare(arguments.clip, PROGRAMS / "footage.h264", scratch)
+    builds[0].environment |= {k: v for k, v in os.environ.items() if k.startswith("BENCH_")}
+    if arguments.baseline:
+        builds.append(open_build(arguments.baseline, RELEASE, scratch))
+    on_cpu = [name for name in sections if name in ("cpu", "threads")]
+    if on_cpu != sections and not has_gpu():
         print("The GPU benchmarks are skipped.", file=sys.stderr)
-        return results
-    results |= run("bench_element", ["device", "host", "scopes", "streams"])
-    return results | run("bench_gpu", [case for case in GPU_CASES if re.search(only, case)])
+        sections = on_cpu
+    bench = Bench(Results(arguments.save), builds, arguments.cases)
+    for name in sections:
+        getattr(bench, name)()
+        tables.SECTIONS[name](bench.results.sections.get(name, {}))
+    return bench.results
 
 
 def main() -> None:
+    names = ",".join(tables.SECTIONS)
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("clip", nargs="?", type=Path, help="1080p H.264 footage")
-    parser.add_argument("--only", default="", metavar="REGEX", help="the kernel cases to run")
-    parser.add_argument("--save", type=Path, default=FOLDER / "results.json", metavar="FILE")
-    parser.add_argument("--load", type=Path, metavar="FILE", help="report saved results instead")
-    parser.add_argument("--chart", type=Path, metavar="FILE.png")
+    parser.add_argument("--baseline", type=Path, metavar="BUILD", help="a release's build folder")
+    parser.add_argument("--only", default=names, metavar="SECTIONS", help=f"some of {names}")
+    parser.add_argument("--cases", default="", metavar="REGEX", help="the rows to run")
+    parser.add_argument("--save", type=Path, default=PROGRAMS / "results.json", metavar="FILE")
+    parser.add_argument("--load", type=Path, nargs="+", metavar="FILE", help="report saved results")
+    parser.add_argument("--chart", type=Path, metavar="FILE.png", help="draw the kernels' times")
     arguments = parser.parse_args()
-    if not arguments.load:
-        prepare_footage(arguments.clip)
-        arguments.save.write_text(json.dumps(measure(arguments.only)))
-    results = json.loads((arguments.load or arguments.save).read_text())
-    tables.print_all(results)
+    sections = arguments.only.split(",")
+    if not set(sections) <= set(tables.SECTIONS):
+        parser.error(f"--only takes some of {names}")
+
+    if arguments.load:
+        results = Results(arguments.save)
+        for path in arguments.load:
+            for name, rows in json.loads(path.read_text()).items():
+                results.sections.setdefault(name, {}).update(rows)
+        for name in sections:
+            tables.SECTIONS[name](results.sections.get(name, {}))
+    else:
+        with tempfile.TemporaryDirectory() as scratch:
+            results = measure(arguments, sections, Path(scratch))
     if arguments.chart:
-        tables.draw_chart(results, arguments.chart)
+        chart.draw(results.sections.get("kernels", {}), arguments.chart)
+    if results.failures:
+        sys.exit("\n".join(["These failed:", *results.failures]))
 
 
 if __name__ == "__main__":

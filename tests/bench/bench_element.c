@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Times whole elements beside their peers, and checks their results.
+/* Times the element on frames that come from system memory, beside a bare copy, and from NVDEC.
  *
- *   bench_element TASK...    from: device host scopes streams cpu threads
+ *   bench_element TASK...    from: host streams
  *
  * Each case prints one line of JSON. Times are median microseconds a frame. */
 
@@ -14,7 +14,7 @@
 #include "rig.h"
 
 #define ELEMENT "cudahistogram message-counts=packed"
-#define RING_LENGTH 22
+#define RING_LENGTH 8
 #define N_STREAMS 16
 
 /* Frames that take turns. */
@@ -88,10 +88,6 @@ remove_meta (GstBuffer *buffer, GstMeta **meta, gpointer unused)
 static void
 check_message (const Ring *ring, const GstStructure *fields)
 {
-  if (gst_structure_has_field (fields, "luma-average")) {
-    assert_near (fields, "luma-average", ring->mean_luma / 255, 1e-3);
-    return;
-  }
   guint64 expected[256] = { 0 };
   bench_frame_count (ring->frame, 2,
       (CuhistRect){ 0, 0, ring->frame->frame.width, ring->frame->frame.height }, 256, expected);
@@ -120,85 +116,6 @@ time_element (Ring *ring, const char *description, guint frames)
   return median (times, frames);
 }
 
-static void
-bench_cpu (void)
-{
-  static const char *const contents[] = { "footage", "noise", "flat", "two-valued" };
-  for (gsize i = 0; i < G_N_ELEMENTS (contents); i++) {
-    Ring ring = ring_new ("cpu", "I420", 1920, 1080, contents[i], 4);
-    report ("ours", time_element (&ring, ELEMENT " backend=cpu", 201));
-    report ("videoanalyse", time_element (&ring, "videoanalyse", 51));
-    report ("ours-derived",
-        time_element (&ring, ELEMENT " backend=cpu channels=y,u,v,sat,hue,diff", 51));
-    ring_finish (&ring);
-  }
-}
-
-static void
-bench_threads (void)
-{
-  Ring ring = ring_new ("threads", "I420", 3840, 2160, "footage", 4);
-  for (guint threads = 1; threads <= MIN (g_get_num_processors (), 8); threads *= 2) {
-    g_autofree char *description = g_strdup_printf (ELEMENT " backend=cpu n-threads=%u", threads);
-    report (strrchr (description, '=') + 1, time_element (&ring, description, 101));
-  }
-  ring_finish (&ring);
-}
-
-#ifdef HAVE_CUDA
-static void
-move_to_device (Ring *ring)
-{
-  g_autoptr (Rig) uploader = rig_new (UPLOADER, ring->caps);
-  for (guint i = 0; i < ring->length; i++)
-    ring->buffers[i] = gst_harness_push_and_pull (uploader->harness, ring->buffers[i]);
-  g_autoptr (GstCaps) caps = gst_pad_get_current_caps (uploader->harness->sinkpad);
-  g_free (ring->caps);
-  ring->caps = gst_caps_to_string (caps);
-}
-
-/* What is free while a chain of @n elements, which share one context, has measured a frame. */
-static gdouble
-free_mebibytes (const Ring *ring, guint n)
-{
-  g_autoptr (GString) chain = g_string_new (UPLOADER);
-  for (guint i = 0; i < n; i++)
-    g_string_append (chain, " ! " ELEMENT);
-  g_autoptr (Rig) rig = rig_new (chain->str, "NV12 3840x2160");
-  rig_push (rig, rig_frame (rig, 0));
-  return (gdouble) free_device_bytes (ring->buffers[0]) / (1 << 20);
-}
-
-static void
-bench_device (void)
-{
-  Ring ring = ring_new ("device", "NV12", 3840, 2160, "footage", RING_LENGTH);
-  move_to_device (&ring);
-  report ("identity", time_element (&ring, "identity", 1001));
-  report ("ours", time_element (&ring, ELEMENT, 1001));
-  report ("ours-array", time_element (&ring, "cudahistogram", 1001));
-  report ("ours-grid", time_element (&ring, ELEMENT " grid-columns=16 grid-rows=9", 301));
-  report ("device-mib", (free_mebibytes (&ring, 1) - free_mebibytes (&ring, 17)) / 16);
-  ring_finish (&ring);
-}
-
-static void
-bench_scopes (void)
-{
-  static const char *const modes[] = { "histogram", "waveform", "parade", "vectorscope",
-    "false-color" };
-  for (gsize i = 0; i < G_N_ELEMENTS (modes); i++) {
-    /* A scope changes its frames, so each is drawn on once. */
-    g_autofree char *task = g_strconcat ("scope-", modes[i], NULL),
-                    *description = g_strconcat ("histogramscope mode=", modes[i], NULL);
-    Ring ring = ring_new (task, "NV12", 3840, 2160, "footage", RING_LENGTH);
-    move_to_device (&ring);
-    report ("identity", time_element (&ring, "identity", RING_LENGTH));
-    report ("ours", time_element (&ring, description, RING_LENGTH));
-    ring_finish (&ring);
-  }
-}
-
 static gdouble
 time_bare_copy (Ring *ring)
 {
@@ -219,7 +136,7 @@ time_bare_copy (Ring *ring)
 static void
 bench_host (void)
 {
-  Ring ring = ring_new ("host", "NV12", 3840, 2160, "footage", 8);
+  Ring ring = ring_new ("host", "NV12", 3840, 2160, "footage", RING_LENGTH);
   device_open ();
   report ("copy-pageable", time_bare_copy (&ring));
   report ("ours-pageable", time_element (&ring, ELEMENT, 101));
@@ -296,29 +213,15 @@ bench_streams (void)
   report ("ours-fps", median (with, 3));
   g_print ("}\n");
 }
-#endif
 
 int
 main (int argc, char **argv)
 {
-  static const struct {
-    const char *name;
-    void (*run) (void);
-  } tasks[] = {
-    { "cpu", bench_cpu },
-    { "threads", bench_threads },
-#ifdef HAVE_CUDA
-    { "device", bench_device },
-    { "host", bench_host },
-    { "scopes", bench_scopes },
-    { "streams", bench_streams },
-#endif
-  };
   gst_init (&argc, &argv);
-  for (gsize i = 0; i < G_N_ELEMENTS (tasks); i++) {
-    rig_use_backend (i < 2 ? "cpu" : "cuda");
-    if (g_strv_contains ((const char *const *) argv, tasks[i].name))
-      tasks[i].run ();
-  }
+  rig_use_backend ("cuda");
+  if (g_strv_contains ((const char *const *) argv, "host"))
+    bench_host ();
+  if (g_strv_contains ((const char *const *) argv, "streams"))
+    bench_streams ();
   return 0;
 }

@@ -44,19 +44,13 @@ struct Case {
 };
 
 static std::vector<CuhistRect>
-regions_for (const std::string &task, uint32_t width, uint32_t height)
+regions_for (const BenchFrame *frame, const std::string &task)
 {
-  std::vector<CuhistRect> regions;
-  for (uint32_t i = 0; task == "grid" && i < 16 * 9; i++)
-    regions.push_back (
-        { (int) (i % 16 * width / 16), (int) (i / 16 * height / 9), width / 16, height / 9 });
-  const uint32_t scattered = task == "regions" ? 100 : task == "regions-x10" ? 1000 : 0;
-  for (uint32_t i = 0; i < scattered; i++)
-    regions.push_back (
-        { (int) (i * 1234 % (width - 130)) | 1, (int) (i * 778 % (height - 130)) | 1, 128, 128 });
-  if (regions.empty ())
-    regions.push_back ({ 0, 0, width, height });
-  return regions;
+  uint32_t n;
+  CuhistRect *regions = bench_frame_regions (frame, task.c_str (), &n);
+  const std::vector<CuhistRect> copy (regions, regions + n);
+  g_free (regions);
+  return copy;
 }
 
 static CuhistPlan *
@@ -212,7 +206,7 @@ run_case (const char *name)
   const FrameRing ring (*frame);
   CuhistError error;
   const CuhistEngineParams params = { CUHIST_BACKEND_CUDA };
-  Case c = { ring, cuhist_engine_new (&params, &error), regions_for (task, width, height) };
+  Case c = { ring, cuhist_engine_new (&params, &error), regions_for (frame, task) };
   assert_succeeds (c.engine, error);
   c.bins = c.regions.size () > 1 ? 64 : frame->codes;
   c.plan = task == "derived" ? derived_plan (*frame) : bench_frame_plan (frame, c.bins);

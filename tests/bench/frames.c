@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* The frames that benchmarks run on. */
+
 #include "frames.h"
 
 #include <glib.h>
@@ -147,12 +149,45 @@ bench_frame_free (BenchFrame *frame)
   g_free (frame);
 }
 
+CuhistFrame
+bench_frame_on_device (const BenchFrame *frame, const uint8_t *bytes)
+{
+  CuhistFrame copy = frame->frame;
+  copy.on_device = true;
+  for (uint32_t i = 0; i < frame->n_planes; i++)
+    copy.planes[i].data = bytes + ((const uint8_t *) copy.planes[i].data - frame->bytes);
+  return copy;
+}
+
+CuhistRect *
+bench_frame_regions (const BenchFrame *frame, const char *layout, uint32_t *n)
+{
+  const uint32_t width = (uint32_t) frame->frame.width, height = frame->frame.height;
+  const bool grid = g_str_equal (layout, "grid"), boxes = g_str_has_prefix (layout, "regions");
+  *n = grid ? 16 * 9 : !boxes ? 1 : g_str_equal (layout, "regions") ? 100 : 1000;
+  CuhistRect *regions = g_new (CuhistRect, *n);
+  for (uint32_t i = 0; i < *n; i++) {
+    if (grid)
+      regions[i] = (CuhistRect){ (int) (i % 16 * width / 16), (int) (i / 16 * height / 9),
+        width / 16, height / 9 };
+    else if (boxes)
+      regions[i] = (CuhistRect){ (int) (i * 1234 % (width - 130)) | 1,
+        (int) (i * 778 % (height - 130)) | 1, 128, 128 };
+    else
+      regions[i] = (CuhistRect){ 0, 0, width, height };
+  }
+  return regions;
+}
+
 CuhistPlan *
 bench_frame_plan (const BenchFrame *frame, uint32_t bins)
 {
   const CuhistChannel channels[] = { { .component = 0, .bins = bins },
     { .component = 1, .bins = bins }, { .component = 2, .bins = bins } };
-  return new_plan (&frame->format, channels, frame->format.n_components);
+  CuhistError error;
+  CuhistPlan *plan = cuhist_plan_new (&frame->format, channels, frame->format.n_components, &error);
+  assert_succeeds (plan, error);
+  return plan;
 }
 
 void

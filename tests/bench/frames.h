@@ -26,6 +26,10 @@ BenchFrame *bench_frame_new (
     const char *format, uint32_t width, uint32_t height, const char *content, bool pitched);
 void bench_frame_free (BenchFrame *frame);
 
+/* The frame, as copied to @bytes on the device. */
+CuhistFrame bench_frame_on_device (const BenchFrame *frame, const uint8_t *bytes);
+/* A 16x9 "grid", 100 "regions" or 1000 "regions-x10"; else the whole frame. To g_free (). */
+CuhistRect *bench_frame_regions (const BenchFrame *frame, const char *layout, uint32_t *n);
 /* All colour channels; 0 @bins is one for each code. */
 CuhistPlan *bench_frame_plan (const BenchFrame *frame, uint32_t bins);
 /* Counts the drawn samples of @channel in @region onto @counts. */

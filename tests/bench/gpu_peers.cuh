@@ -92,10 +92,11 @@ protected:
 
 public:
   DeviceArray<uint32_t> counts;
+  cudaStream_t stream;
 
   Peer (const FrameRing &ring, const std::vector<CuhistRect> &regions, int bins)
       : ring (ring), format (ring.host.format_name), regions (regions), bins (bins),
-        counts (regions.size () * 4 * bins)
+        counts (regions.size () * 4 * bins), stream (ring.stream)
   {
   }
   virtual ~Peer () = default;
@@ -109,6 +110,13 @@ public:
     }
     for (size_t i = 0; i < regions.size (); i++)
       count (ring.frame (index), regions[i], counts.data + i * 4 * bins, size);
+  }
+
+  /* After a run (), counts a @region that is as large as the first. */
+  void run_region (int index, CuhistRect region, uint32_t *tables)
+  {
+    size_t size = 1;
+    count (ring.frame (index), region, tables, size);
   }
 
   /* By region, channel and bin. */
@@ -141,7 +149,7 @@ class Cub : public Peer
     CHECK ((cub::DeviceHistogram::MultiHistogramEven<Interleaved, Counted> (
         storage ? storage->data : nullptr, size, samples, tables, levels, lower, upper,
         (int) region.width, (int) region.height,
-        frame.planes[ring.host.format.components[component].plane].stride, ring.stream)));
+        frame.planes[ring.host.format.components[component].plane].stride, stream)));
     most = std::max (most, size);
   }
 
@@ -184,7 +192,7 @@ class Npp : public Peer
   void count (const CuhistFrame &frame, CuhistRect whole, uint32_t *tables, size_t &size) override
   {
     static const cudaDeviceProp device = device_properties ();
-    const NppStreamContext context = { ring.stream, 0, device.multiProcessorCount,
+    const NppStreamContext context = { stream, 0, device.multiProcessorCount,
       device.maxThreadsPerMultiProcessor, device.maxThreadsPerBlock, device.sharedMemPerBlock,
       device.major, device.minor, cudaStreamNonBlocking };
     const int step = (int) frame.planes[0].stride, codes = (int) ring.host.codes;

@@ -39,12 +39,7 @@ struct FrameRing {
 
   CuhistFrame frame (int index) const
   {
-    CuhistFrame frame = host.frame;
-    frame.on_device = true;
-    for (uint32_t i = 0; i < host.n_planes; i++)
-      frame.planes[i].data = bytes.data + index % length * host.size +
-          ((const uint8_t *) frame.planes[i].data - host.bytes);
-    return frame;
+    return bench_frame_on_device (&host, bytes.data + index % length * host.size);
   }
 };
 
