@@ -1,6 +1,7 @@
-reference = static_library('reference', 'picture.c', 'reference.c', dependencies: support_dep)
+reference = static_library('reference', 'oracle.c', 'picture.c', 'reference.c', 'selection.c', 'survey.c', 'trial.c',
+  'video.c', dependencies: support_dep)
 
-foreach name : ['calls', 'derived', 'pitfalls', 'properties', 'statistics']
+foreach name : ['calls', 'derived', 'pitfalls', 'properties', 'request_limits', 'requests', 'statistics']
   program = executable('test_' + name, 'test_' + name + '.c', link_with: reference, dependencies: support_dep)
   test_programs += {name: program}
   test(name, program, suite: 'engine', protocol: 'tap', timeout: 600)

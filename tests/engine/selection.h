@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The samples that a channel has in a region, from the pictures' values and the formulas. */
+
+#pragma once
+
+#include "survey.h"
+
+typedef struct {
+  const Picture *picture, *previous; /* NULL @previous: there are no differences */
+  CuhistRect rect;
+  CuhistField field;
+  uint32_t step_x, step_y;
+} Selection;
+
+/* A conversion may round either way where its formula is within 0.01 of a half. */
+bool may_round_either_way (const Survey *survey, uint32_t channel);
+/* Appends the lowest value that each sample may have to @lows, and the highest to @highs. */
+void select_samples (const Survey *survey, uint32_t channel, const Selection *selection,
+    GArray *lows, GArray *highs);
