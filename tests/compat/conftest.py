@@ -13,8 +13,8 @@ NOT_IN_HISTORY = 77
 
 @pytest.fixture(scope="session", params=COMMITS, ids=lambda commit: commit[:7])
 def release(request):
-    targets = ["client/libgsthistogram-1.0.so.0.1.0"]
-    targets += [f"examples/{name}" for name in ("auto-exposure", "several-streams", "engine-alone")]
+    # The examples bring the libraries with them.
+    targets = [f"examples/{name}" for name in ("auto-exposure", "several-streams", "engine-alone")]
     command = [HERE / "build-release", request.param, *targets]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode == NOT_IN_HISTORY:
