@@ -45,7 +45,7 @@ cuhist_frame_trim (CuhistFrame *frame, const CuhistFormat *format, CuhistError *
   if (!CHECK_RESERVED (frame, CuhistFrame, error))
     return false;
   if (frame->height > CUHIST_MAX_SIZE ||
-      frame->width > (frame->height > 1 ? CUHIST_MAX_SIZE : MAX_ARRAY_LENGTH))
+      frame->width > (frame->height == 1 ? MAX_ARRAY_LENGTH : CUHIST_MAX_SIZE))
     return INVALID (error, "a frame of %" PRIu64 "x%u: width and height must be at most %d",
         frame->width, frame->height, CUHIST_MAX_SIZE);
 

@@ -269,7 +269,8 @@ test_limits_of_frames (CuhistEngine *engine, const Target *target)
     uint32_t height;
     bool valid;
   } sizes[] = { { CUHIST_MAX_SIZE, CUHIST_MAX_SIZE, true }, { CUHIST_MAX_SIZE + 1, 2, false },
-    { 2, CUHIST_MAX_SIZE + 1, false }, { 1 << 30, 1, true }, { (1 << 30) + 1, 1, false } };
+    { 2, CUHIST_MAX_SIZE + 1, false }, { CUHIST_MAX_SIZE + 1, 0, false }, { 1 << 30, 1, true },
+    { (1 << 30) + 1, 1, false } };
   for (size_t i = 0; i < G_N_ELEMENTS (sizes); i++) {
     const uint64_t width = sizes[i].width;
     CuhistInput inputs[] = { { sizeof *inputs, row },
