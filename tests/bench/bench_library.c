@@ -181,6 +181,7 @@ run_job (const char *name, bool with_requests)
   const BenchFrame *frame = bench.workload.frame;
   bench.plan = bench_frame_plan (frame, bench.workload.bins);
   bench.ring_length = RING_BYTES / frame->size;
+  g_assert (bench.ring_length > 0);
   bench.ring = device_new (bench.ring_length * frame->size, 0);
   for (uint32_t i = 0; i < bench.ring_length; i++)
     device_write (bench.ring + i * frame->size, frame->bytes, frame->size);
