@@ -1,7 +1,15 @@
 engine_sources += files(
   'backend.c',
+  'block.c',
+  'counters.c',
   'general.c',
+  'groups.c',
+  'keep.c',
+  'narrow.c',
   'packed.c',
   'pool.c',
+  'records.c',
   'tiles.c',
+  'unpack.c',
+  'worker.c',
 )

@@ -1,239 +1,106 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The fast path on the CPU, and the shape of the lanes. */
+/* Walks a packed pass's span a strip of TILE_ROWS rows at a time, and makes blocks of each table's
+ * slots. */
 
 #include "count.h"
+#include "unpack.h"
 
-#include "base/common.h"
-#include "tiles.h"
+/* Rows of up to so many bytes are likely a zone's, and the next zone is to their right. */
+#define NARROW_ROW_BYTES 512
 
-/* Keeps equal codes of different lanes apart in the cache's sets. */
-#define LANE_PADDING 16
-#define BYTE_LANE_SIZE (256 + LANE_PADDING)
-/* Larger tables get fewer lanes, to stay in the cache. */
-#define MANY_LANES_LIMIT 1024
-/* Each rough tile in a row doubles the stretch that is not even tried, up to this many tiles. */
-#define MOST_UNTRIED_TILES 256
-
-_Static_assert(LANE_PADDING >= TILE_OVERRUN, "tiles write past the last code");
-
-/* A multiple of the period, so that each lane serves one place in it. */
-static inline uint32_t
-packed_lanes (Packing packing, uint32_t period, uint32_t codes)
+/* All of @table's slots in the span. */
+static Slots
+find_slots (const Walk *walk, const Table *table)
 {
-  if (packing == PACKING_8)
-    return period == 3 ? 24 : 16;
-  if (packing == PACKING_3X10)
-    return 12;
-  return codes <= MANY_LANES_LIMIT ? 2 * period : period;
+  const Span *span = &walk->span;
+  const Reader *now = &walk->sampler->current[table->component],
+               *before = &walk->sampler->previous[table->component];
+  const CuhistPlane *plane = &walk->planes[now->layout.plane];
+  const size_t top = span->y * now->row_bytes;
+  const uint32_t first = (uint32_t) span->begin[table->first_slot],
+                 end = (uint32_t) span->end[table->first_slot];
+  Slots slots = {
+    .packing = walk->pass->packing,
+    .spacing = table->slot_spacing,
+    .shift = now->layout.shift[0],
+    .mask = table->size - 1,
+    .big_endian = now->layout.big_endian,
+    .now = now->first_row + top,
+    .before = walk->pass->reads_history ? before->first_row + top : NULL,
+    .row_bytes = walk->step_y * now->row_bytes,
+    .first = first,
+    .columns = (end - first + table->slot_spacing - 1) / table->slot_spacing,
+    .rows = span->rows,
+  };
+  slots.readable = plane->size - (size_t) (slots.now - (const uint8_t *) plane->data);
+  /* Another worker may be writing later rows into the history. */
+  if (slots.before && now->row_bytes)
+    slots.readable = MIN (slots.readable, (span->rows - 1) * slots.row_bytes + plane->stride);
+  return slots;
 }
 
-void
-cuhist_lanes_shape (Lanes *lanes, const Pass *pass)
+/* Whether the frame has them as a block already. */
+static bool
+lie_side_by_side (const Slots *slots)
 {
-  lanes->lane_size = pass->widest + LANE_PADDING;
-  if (pass->kind == PASS_PACKED) {
-    lanes->n_lanes = packed_lanes (pass->packing, pass->period, pass->widest);
-    for (uint32_t i = 0; i < lanes->n_lanes; i++)
-      lanes->table_of[i] = pass->table_at[i % pass->period];
-  } else {
-    const uint32_t tables = tables_of_kind (pass->kind);
-    lanes->n_lanes = tables * (tables == 1 ? SINGLE_TABLE_LANES : 1);
-    for (uint32_t i = 0; i < lanes->n_lanes; i++)
-      lanes->table_of[i] = pass->tables[i % tables].size ? (uint8_t) (i % tables) : NO_TABLE;
-  }
+  const bool native = !slots->big_endian && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
+  return slots->spacing == 1 && !slots->before &&
+      (slots->packing == PACKING_8 || (slots->packing == PACKING_16 && native && !slots->shift));
 }
 
-typedef struct {
-  uint32_t *counters;
-  size_t lane_size;
-  uint32_t shift, mask;
-  bool big_endian;
-} SlotCounter;
-
-PORTABLE uint64_t
-load_little_endian (const uint8_t *at, size_t bytes)
+/* For @part of a strip whose rows take @strip_bytes each. */
+static Lookahead
+look_ahead (const Slots *part, size_t strip_bytes)
 {
-  uint64_t word = 0;
-  memcpy (&word, at, bytes);
-  return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64 (word) : word;
+  const size_t distance = slot_offset (part->packing, part->first) +
+      (strip_bytes <= NARROW_ROW_BYTES ? strip_bytes + 63 : TILE_ROWS * part->row_bytes);
+  return (Lookahead){
+    { (uintptr_t) part->now + distance, part->before ? (uintptr_t) part->before + distance : 0 },
+    part->row_bytes,
+    slot_offset (
+        part->packing, (size_t) TILE_COLUMNS * part->spacing + 2 * (part->packing == PACKING_3X10)),
+  };
 }
 
-PORTABLE uint32_t
-read_slot (const SlotCounter *f, Packing packing, const uint8_t *row, size_t slot)
-{
-  if (packing == PACKING_8)
-    return row[slot];
-  if (packing == PACKING_3X10)
-    return load_little_endian (row + slot / 3 * 4, 4) >> slot % 3 * 10 & 1023;
-  uint16_t word = (uint16_t) load_little_endian (row + 2 * slot, 2);
-  return (f->big_endian ? __builtin_bswap16 (word) : word) >> f->shift & f->mask;
-}
-
-/* Of whole words. */
-PORTABLE size_t
-bytes_of_slots (Packing packing, size_t n_slots)
-{
-  return packing == PACKING_8 ? n_slots : packing == PACKING_16 ? 2 * n_slots : n_slots / 3 * 4;
-}
-
-/* Counts one slot into each lane, from the start of a period and of a word. */
-PORTABLE void
-count_round (const SlotCounter *f, Packing packing, uint32_t n_lanes, const uint8_t *at)
-{
-  if (packing != PACKING_8) {
-#pragma GCC unroll 12
-    for (size_t lane = 0; lane < n_lanes; lane++)
-      f->counters[lane * f->lane_size + read_slot (f, packing, at, lane)]++;
-    return;
-  }
-#pragma GCC unroll 6
-  for (size_t lane = 0; lane < n_lanes; lane += 4) {
-    uint32_t bytes = (uint32_t) load_little_endian (at + lane, 4);
-    uint32_t *counters = f->counters + lane * BYTE_LANE_SIZE;
-    counters[bytes & 255]++;
-    (counters + BYTE_LANE_SIZE)[bytes >> 8 & 255]++;
-    (counters + (size_t) 2 * BYTE_LANE_SIZE)[bytes >> 16 & 255]++;
-    (counters + (size_t) 3 * BYTE_LANE_SIZE)[bytes >> 24]++;
-  }
-}
-
-PORTABLE void
-count_rounds (
-    const SlotCounter *f, Packing packing, uint32_t n_lanes, const uint8_t *at, size_t n_bytes)
-{
-  for (const uint8_t *stop = at + n_bytes; at < stop; at += bytes_of_slots (packing, n_lanes))
-    count_round (f, packing, n_lanes, at);
-}
-
-/* Counts @n_bytes of each of @rows rows: in tiles where they are smooth, and else in rounds. */
-PORTABLE void
-count_strips (const SlotCounter *f, uint32_t n_lanes, const Pass *pass, const uint8_t *start,
-    size_t row_bytes, size_t n_bytes, uint32_t rows)
-{
-  Tiling tiling = { row_bytes };
-  for (uint32_t i = 0; i < pass->n_tables; i++)
-    tiling.spacing = MAX (tiling.spacing, pass->tables[i].slot_spacing);
-  for (uint32_t place = 0; place < tiling.spacing; place++) {
-    if (pass->table_at[place] != NO_TABLE)
-      tiling.counters[place] = f->counters + place * f->lane_size;
-  }
-
-  size_t untried = 1;
-  for (size_t top = 0; top < rows; top += TILE_ROWS) {
-    for (size_t done = 0; done < n_bytes;) {
-      const uint8_t *at = start + top * row_bytes + done;
-      const size_t smooth = cuhist_count_smooth_tiles (&tiling, at, n_bytes - done);
-      untried = smooth ? 1 : MIN (2 * untried, MOST_UNTRIED_TILES);
-      const size_t rough = MIN (untried * tiling.spacing * TILE_COLUMNS, n_bytes - done - smooth);
-      for (size_t row = 0; row < TILE_ROWS; row++)
-        count_rounds (f, PACKING_8, n_lanes, at + row * row_bytes + smooth, rough);
-      done += smooth + rough;
-    }
-  }
-}
-
-PORTABLE void
-count_ragged (const SlotCounter *f, Packing packing, uint32_t period, uint32_t n_lanes,
-    const Span *span, const uint8_t *row, int32_t begin, int32_t end)
-{
-  for (int32_t slot = begin; slot < end; slot++) {
-    uint32_t place = (uint32_t) slot % period;
-    if (slot >= span->begin[place] && slot < span->end[place])
-      f->counters[(uint32_t) slot % n_lanes * f->lane_size +
-          read_slot (f, packing, row, (size_t) slot)]++;
-  }
-}
-
-PORTABLE void
-count_slots (const Reader *reader, const Pass *pass, const Span *span, uint32_t step_y,
-    const Lanes *lanes, Packing packing, uint32_t period, uint32_t n_lanes)
-{
-  const CuhistComponent *c = &reader->layout;
-  const SlotCounter f = { lanes->counters, lanes->lane_size, c->shift[0], (1u << c->depth) - 1,
-    c->big_endian };
-
-  /* Between the ragged ends every slot is inside the span, and is counted without a test. */
-  int32_t begin = INT32_MAX, end = 0, inner_begin = 0, inner_end = INT32_MAX;
-  for (uint32_t place = 0; place < period; place++) {
-    if (pass->table_at[place] == NO_TABLE)
-      continue;
-    if (span->end[place] > 0)
-      begin = MIN (begin, span->begin[place]);
-    end = MAX (end, span->end[place]);
-    inner_begin = MAX (inner_begin, span->begin[place] - (int32_t) place);
-    inner_end = MIN (inner_end, span->end[place] + (int32_t) (period - 1 - place));
-  }
-  const uint32_t alignment = packing == PACKING_3X10 ? n_lanes : period;
-  inner_begin = MIN ((int32_t) round_up ((uint64_t) MAX (inner_begin, begin), alignment), end);
-  uint32_t rounds = (uint32_t) MAX (MIN (inner_end, end) - inner_begin, 0) / n_lanes;
-  inner_end = inner_begin + (int32_t) (rounds * n_lanes);
-
-  const uint8_t *first_row = reader->first_row + span->y * reader->row_bytes;
-  const size_t row_bytes = step_y * reader->row_bytes,
-               skipped = bytes_of_slots (packing, (size_t) inner_begin),
-               inner_bytes = bytes_of_slots (packing, (size_t) rounds * n_lanes);
-  uint32_t tiled_rows = 0;
-  if (packing == PACKING_8 && cuhist_tiles_available ()) {
-    tiled_rows = span->rows / TILE_ROWS * TILE_ROWS;
-    count_strips (&f, n_lanes, pass, first_row + skipped, row_bytes, inner_bytes, tiled_rows);
-  }
-  for (uint32_t i = 0; i < span->rows; i++) {
-    const uint8_t *row = first_row + i * row_bytes;
-    count_ragged (&f, packing, period, n_lanes, span, row, begin, inner_begin);
-    if (i >= tiled_rows)
-      count_rounds (&f, packing, n_lanes, row + skipped, inner_bytes);
-    count_ragged (&f, packing, period, n_lanes, span, row, inner_end, end);
-  }
-}
-
-PORTABLE void
-count_period (const Reader *reader, const Pass *pass, const Span *span, uint32_t step_y,
-    const Lanes *lanes, uint32_t period)
-{
-  if (pass->packing == PACKING_8)
-    count_slots (
-        reader, pass, span, step_y, lanes, PACKING_8, period, packed_lanes (PACKING_8, period, 0));
-  else if (pass->packing == PACKING_3X10)
-    count_slots (reader, pass, span, step_y, lanes, PACKING_3X10, period,
-        packed_lanes (PACKING_3X10, period, 0));
-  else if (lanes->n_lanes == period)
-    count_slots (reader, pass, span, step_y, lanes, PACKING_16, period, period);
-  else
-    count_slots (reader, pass, span, step_y, lanes, PACKING_16, period, 2 * period);
-}
-
+/* Of the tables that share a strip, only the one that @fetches looks ahead. */
 static void
-count_differences (
-    const Sampler *sampler, const Pass *pass, const Span *span, uint32_t step_y, const Lanes *lanes)
+count_strip (const Slots *slots, uint32_t top, bool fetches, Counters *counters)
 {
-  for (uint32_t place = 0; place < pass->period; place++) {
-    if (pass->table_at[place] == NO_TABLE)
-      continue;
-    const Table *table = &pass->tables[pass->table_at[place]];
-    for (uint32_t row = 0; row < span->rows; row++) {
-      for (int32_t slot = span->begin[place]; slot < span->end[place]; slot++) {
-        uint32_t codes[MAX_TABLES];
-        if ((uint32_t) slot % pass->period != place)
-          continue;
-        difference_codes ((Position){ sampler, ACCESS_ANY, table->component, 1,
-                              (uint32_t) slot / table->slot_spacing, span->y + row * step_y },
-            codes);
-        lanes->counters[place * lanes->lane_size + codes[0]]++;
-      }
-    }
+  const size_t offset = top * slots->row_bytes,
+               strip_bytes = slot_offset (slots->packing, (size_t) slots->columns * slots->spacing);
+  const bool in_place = lie_side_by_side (slots);
+  Slots part = *slots;
+  part.now += offset;
+  part.before = part.before ? part.before + offset : NULL;
+  part.readable -= offset;
+  part.rows = MIN (TILE_ROWS, slots->rows - top);
+  for (uint32_t x = 0; x < slots->columns; x += part.columns) {
+    Unpacked room;
+    part.first = slots->first + (size_t) x * slots->spacing;
+    part.columns = in_place ? slots->columns : MIN (UNPACKED_COLUMNS, slots->columns - x);
+    const Block block = in_place ? (Block){ part.now + slot_offset (part.packing, part.first),
+      part.row_bytes, part.columns, part.rows, part.packing != PACKING_8 }
+                                 : cuhist_unpack (&part, &room);
+    const Lookahead lookahead = fetches ? look_ahead (&part, strip_bytes) : (Lookahead){ { 0 } };
+    cuhist_count_block (&block, &lookahead, counters);
   }
 }
 
 void
-cuhist_count_packed (
-    const Sampler *sampler, const Pass *pass, const Span *span, uint32_t step_y, const Lanes *lanes)
+cuhist_count_packed (const Walk *walk, Counters *counters)
 {
-  const Reader *reader = &sampler->current[pass->component];
-  if (pass->reads_history)
-    count_differences (sampler, pass, span, step_y, lanes);
-  else if (pass->period == 3)
-    count_period (reader, pass, span, step_y, lanes, 3);
-  else
-    count_period (reader, pass, span, step_y, lanes, 4);
+  Slots slots[MAX_TABLES];
+  Counters *targets[MAX_TABLES];
+  uint32_t n = 0;
+  for (const Table *t = walk->pass->tables; t < walk->pass->tables + walk->pass->n_tables; t++) {
+    if (walk->channels >> t->channel & 1) {
+      slots[n] = find_slots (walk, t);
+      targets[n++] = &counters[t->channel];
+    }
+  }
+  for (uint32_t top = 0; top < walk->span.rows; top += TILE_ROWS) {
+    for (uint32_t i = 0; i < n; i++)
+      count_strip (&slots[i], top, i == 0, targets[i]);
+  }
 }

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Starts, wakes and stops the helper threads. */
+
 #include "pool.h"
 
 #include <errno.h>
@@ -82,13 +84,13 @@ cuhist_pool_free (Pool *pool)
 }
 
 void
-cuhist_pool_run (Pool *pool, PoolTask task, void *data)
+cuhist_pool_run (Pool *pool, uint32_t n_workers, PoolTask task, void *data)
 {
   pool->task = task;
   pool->data = data;
-  for (uint32_t i = 0; i < pool->n_helpers; i++)
+  for (uint32_t i = 0; i + 1 < n_workers; i++)
     sem_post (&pool->helpers[i].start);
   task (data, 0);
-  for (uint32_t i = 0; i < pool->n_helpers; i++)
+  for (uint32_t i = 0; i + 1 < n_workers; i++)
     await (&pool->done);
 }

@@ -11,5 +11,5 @@ typedef void (*PoolTask) (void *data, uint32_t worker);
 
 Pool *cuhist_pool_new (uint32_t n_workers, CuhistError *error);
 void cuhist_pool_free (Pool *pool);
-/* Runs @task once on each worker, and returns when all are done. */
-void cuhist_pool_run (Pool *pool, PoolTask task, void *data);
+/* Runs @task once on each of the first @n_workers, or on the first if that is 0, and waits. */
+void cuhist_pool_run (Pool *pool, uint32_t n_workers, PoolTask task, void *data);

@@ -1,185 +1,312 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Counts smooth tiles with byte shuffles, and rough ones sample by sample. */
+
 #include "tiles.h"
 
-#ifdef __x86_64__
+#include "simd.h"
 
-#include <immintrin.h>
-#include <pthread.h>
+#if HAVE_AVX2
 
-#define AVX2 __attribute__ ((target ("avx2")))
-#define HALF_BYTES 16
-#define CACHE_LINE_BYTES 64
-#define CODES_AT_ONCE (TILE_OVERRUN + 1)
-/* Somewhat past this range, comparing costs as much as counting one by one. */
-#define WIDEST_RANGE 40
+#define HALF_COLUMNS (TILE_COLUMNS / 2)
+/* A shuffle looks up a *window* of so many codes, and its bytes have room to count four. */
+#define WINDOW_CODES 16
+#define CODES_AT_ONCE 4
+/* Somewhat past this range, shuffling costs as much as counting one by one. */
+#ifndef WIDEST_RANGE
+#define WIDEST_RANGE 64
+#endif
 
-/* For each spacing, channel and vector of a tile's row: the shuffle that moves the channel's bytes
- * to places that the row's other vectors leave empty. */
-static _Alignas(
-    sizeof (__m256i)) uint8_t gathers[MAX_PERIOD + 1][MAX_PERIOD][MAX_PERIOD][TILE_COLUMNS];
+_Static_assert(LANE_PADDING >= CODES_AT_ONCE, "tiles add zeros past the last code");
+_Static_assert(TILE_ROWS < 16, "a column's count must fit four bits");
+_Static_assert(WIDEST_RANGE <= 128, "a shuffle ignores bytes from 128");
 
-static void
-fill_gathers (void)
-{
-  const uint8_t takes_nothing = 0x80;
-  memset (gathers, takes_nothing, sizeof gathers);
-  for (uint32_t spacing = 2; spacing <= MAX_PERIOD; spacing++) {
-    uint32_t filled[MAX_PERIOD][2] = { 0 };
-    for (uint32_t byte = 0; byte < spacing * TILE_COLUMNS; byte++) {
-      const uint32_t channel = byte % spacing, half = byte / HALF_BYTES % 2;
-      gathers[spacing][channel][byte / TILE_COLUMNS][half * HALF_BYTES + filled[channel][half]++] =
-          byte % HALF_BYTES;
-    }
-  }
-}
-
-bool
-cuhist_tiles_available (void)
-{
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once (&once, fill_gathers);
-  return __builtin_cpu_supports ("avx2");
-}
-
-/* One channel of a tile, with each row's samples in any order. */
+/* A smooth tile: how far each sample is above the lowest, in any order. 255 is no sample. */
 typedef struct {
   __m256i rows[TILE_ROWS];
-  uint32_t lowest, highest;
+  uint32_t *counters; /* from the lowest code's */
+  uint32_t n_codes;
 } Tile;
 
-AVX2 PORTABLE __m256i
-gather_row (const uint8_t *row, uint32_t spacing, uint32_t channel)
-{
-  const __m256i *vectors = (const __m256i *) row;
-  if (spacing == 1)
-    return _mm256_loadu_si256 (vectors);
-  __m256i samples = _mm256_setzero_si256 ();
-  for (uint32_t i = 0; i < spacing; i++)
-    samples |= _mm256_shuffle_epi8 (_mm256_loadu_si256 (vectors + i),
-        _mm256_load_si256 ((const __m256i *) gathers[spacing][channel][i]));
-  return samples;
-}
+/* Where a tile is in its block. One that would pass the block's edge has its halves moved back and
+ * its last row repeated, so that it reads only samples of the block. */
+typedef struct {
+  const uint8_t *start;
+  size_t row_bytes;
+  uint32_t columns, rows;
+  ptrdiff_t halves[2]; /* the first column of each, from @start */
+} Place;
 
-AVX2 PORTABLE uint32_t
-lowest_byte (__m256i bytes)
-{
-  __m128i half = _mm_min_epu8 (_mm256_castsi256_si128 (bytes), _mm256_extracti128_si256 (bytes, 1));
-  half = _mm_min_epu8 (half, _mm_srli_epi16 (half, 8));
-  return (uint8_t) _mm_cvtsi128_si32 (_mm_minpos_epu16 (half));
-}
+/* For each four codes of a window: a one in the two bits that count the code. */
+static const _Alignas(16) uint8_t ones[WINDOW_CODES / CODES_AT_ONCE][WINDOW_CODES] = {
+  { [0] = 1, 4, 16, 64 }, { [4] = 1, 4, 16, 64 }, { [8] = 1, 4, 16, 64 }, { [12] = 1, 4, 16, 64 }
+};
 
-AVX2 PORTABLE void
-load_tile (Tile *tile, const uint8_t *start, size_t row_bytes, uint32_t spacing, uint32_t channel)
+/* How many samples have each of the window's codes from 4 * @quarter. */
+AVX2 PORTABLE __m128i
+count_four_codes (const __m256i rows[TILE_ROWS], uint32_t quarter)
 {
-  __m256i lowest = _mm256_set1_epi8 (-1), highest = _mm256_setzero_si256 ();
-#pragma GCC unroll 8
-  for (size_t row = 0; row < TILE_ROWS; row++) {
-    tile->rows[row] = gather_row (start + row * row_bytes, spacing, channel);
-    lowest = _mm256_min_epu8 (lowest, tile->rows[row]);
-    highest = _mm256_max_epu8 (highest, tile->rows[row]);
+  const __m256i table = _mm256_broadcastsi128_si256 (*(const __m128i *) ones[quarter]);
+  const __m256i zero = _mm256_setzero_si256 (), pairs = _mm256_set1_epi8 (0x33),
+                nibble = _mm256_set1_epi8 (0x0f);
+  /* Two bits can count three rows. Then the odd codes move out, so that each has four bits. */
+  __m256i all = zero, odd = zero;
+#pragma GCC unroll 5
+  for (int top = 0; top < TILE_ROWS; top += 3) {
+    __m256i three = zero;
+#pragma GCC unroll 3
+    for (int row = top; row < MIN (top + 3, TILE_ROWS); row++)
+      three = _mm256_add_epi8 (three, _mm256_shuffle_epi8 (table, rows[row]));
+    all = _mm256_add_epi16 (all, three);
+    odd = _mm256_add_epi8 (odd, _mm256_srli_epi16 (three, 2) & pairs);
   }
-  tile->lowest = lowest_byte (lowest);
-  tile->highest = 255 - lowest_byte (~highest);
+  const __m256i even = _mm256_sub_epi16 (all, _mm256_slli_epi16 (odd, 2));
+
+  const __m256i low = _mm256_packus_epi32 (
+      _mm256_sad_epu8 (even & nibble, zero), _mm256_sad_epu8 (odd & nibble, zero));
+  const __m256i high =
+      _mm256_packus_epi32 (_mm256_sad_epu8 (_mm256_srli_epi16 (even, 4) & nibble, zero),
+          _mm256_sad_epu8 (_mm256_srli_epi16 (odd, 4) & nibble, zero));
+  const __m256i sums = _mm256_madd_epi16 (_mm256_packus_epi32 (low, high), _mm256_set1_epi16 (1));
+  return _mm_add_epi32 (_mm256_castsi256_si128 (sums), _mm256_extracti128_si256 (sums, 1));
 }
 
-/* How many samples equal @code, as four partial sums of 64 bits. */
-AVX2 PORTABLE __m256i
-count_equal (const Tile *tile, __m256i code)
-{
-  __m256i matches = _mm256_setzero_si256 ();
-#pragma GCC unroll 8
-  for (int row = 0; row < TILE_ROWS; row++)
-    matches = _mm256_sub_epi8 (matches, _mm256_cmpeq_epi8 (tile->rows[row], code));
-  return _mm256_sad_epu8 (matches, _mm256_setzero_si256 ());
-}
-
+/* A shuffle reads only four bits, so a window also counts the samples of all later windows. Each of
+ * those takes its own count back from the one before it. */
 AVX2 PORTABLE void
-count_tile (const Tile *tile, uint32_t *counters)
+count_window (const __m256i rows[TILE_ROWS], uint32_t *counters, uint32_t n_codes, bool is_first)
 {
-  __m256i code = _mm256_set1_epi8 ((char) tile->lowest);
-  for (uint32_t first = tile->lowest, last = tile->highest; first <= last; first += CODES_AT_ONCE) {
-    /* Each code gets 16 bits of the partial sums, so that they are all added up together. */
-    __m256i parts = _mm256_setzero_si256 ();
 #pragma GCC unroll 4
-    for (int i = 0; i < CODES_AT_ONCE; i++) {
-      parts |= _mm256_slli_epi64 (count_equal (tile, code), 16 * i);
-      code = _mm256_add_epi8 (code, _mm256_set1_epi8 (1));
-    }
-    __m128i sums =
-        _mm_add_epi16 (_mm256_castsi256_si128 (parts), _mm256_extracti128_si256 (parts, 1));
-    sums = _mm_cvtepu16_epi32 (_mm_add_epi16 (sums, _mm_unpackhi_epi64 (sums, sums)));
-    __m128i *to = (__m128i *) (counters + first);
-    _mm_storeu_si128 (to, _mm_add_epi32 (_mm_loadu_si128 (to), sums));
-  }
-}
-
-/* The processor does not see the next rows coming. They may lie past the frame, which is harmless.
- */
-PORTABLE void
-prefetch_tile (uintptr_t start, size_t row_bytes, size_t tile_bytes)
-{
-  for (size_t row = 0; row < TILE_ROWS; row++) {
-    for (size_t byte = 0; byte < tile_bytes; byte += CACHE_LINE_BYTES)
-      _mm_prefetch ((const char *) (start + row * row_bytes + byte), _MM_HINT_T1);
-  }
-}
-
-AVX2 PORTABLE size_t
-count_tiles (const Tiling *tiling, const uint8_t *start, size_t n_bytes, uint32_t spacing)
-{
-  const size_t tile_bytes = (size_t) spacing * TILE_COLUMNS;
-  size_t done = 0;
-  for (; done + tile_bytes <= n_bytes; done += tile_bytes) {
-    prefetch_tile (
-        (uintptr_t) start + TILE_ROWS * tiling->row_bytes + done, tiling->row_bytes, tile_bytes);
-    Tile tiles[MAX_PERIOD];
-    int32_t excess = 0;
-    for (uint32_t i = 0; i < spacing; i++) {
-      if (!tiling->counters[i])
-        continue;
-      load_tile (&tiles[i], start + done, tiling->row_bytes, spacing, i);
-      excess += (int32_t) (tiles[i].highest - tiles[i].lowest) - WIDEST_RANGE;
-    }
-    if (excess > 0)
+  for (uint32_t quarter = 0; quarter < WINDOW_CODES / CODES_AT_ONCE; quarter++) {
+    if (quarter > 0 && quarter * CODES_AT_ONCE >= n_codes)
       break;
-    for (uint32_t i = 0; i < spacing; i++) {
-      if (tiling->counters[i])
-        count_tile (&tiles[i], tiling->counters[i]);
+    const __m128i counts = count_four_codes (rows, quarter);
+    __m128i *to = (__m128i *) counters + quarter;
+    _mm_storeu_si128 (to, _mm_add_epi32 (_mm_loadu_si128 (to), counts));
+    if (!is_first) {
+      to -= WINDOW_CODES / CODES_AT_ONCE;
+      _mm_storeu_si128 (to, _mm_sub_epi32 (_mm_loadu_si128 (to), counts));
     }
   }
-  return done;
 }
 
-AVX2 size_t
-cuhist_count_smooth_tiles (const Tiling *tiling, const uint8_t *start, size_t n_bytes)
+AVX2 PORTABLE void
+count_smooth (const Tile *tile)
 {
-  /* Vector stores may alias anything but a copy. */
-  const Tiling copy = *tiling;
-  switch (copy.spacing) {
-    case 1:
-      return count_tiles (&copy, start, n_bytes, 1);
-    case 2:
-      return count_tiles (&copy, start, n_bytes, 2);
-    case 3:
-      return count_tiles (&copy, start, n_bytes, 3);
-    default:
-      return count_tiles (&copy, start, n_bytes, 4);
+  uint32_t *const counters = tile->counters;
+  const uint32_t n_codes = tile->n_codes;
+  __m256i rows[TILE_ROWS];
+#pragma GCC unroll 16
+  for (int row = 0; row < TILE_ROWS; row++)
+    rows[row] = tile->rows[row];
+  count_window (rows, counters, n_codes, true);
+  for (uint32_t done = WINDOW_CODES; done < n_codes; done += WINDOW_CODES) {
+#pragma GCC unroll 16
+    for (int row = 0; row < TILE_ROWS; row++)
+      rows[row] = _mm256_sub_epi8 (rows[row], _mm256_set1_epi8 (WINDOW_CODES));
+    count_window (rows, counters + done, n_codes - done, false);
   }
 }
 
-#else
-
-bool
-cuhist_tiles_available (void)
+AVX2 PORTABLE __m128i
+least_word (__m256i words)
 {
-  return false;
+  return _mm_minpos_epu16 (
+      _mm_min_epu16 (_mm256_castsi256_si128 (words), _mm256_extracti128_si256 (words, 1)));
 }
 
-size_t
-cuhist_count_smooth_tiles (const Tiling *tiling, const uint8_t *start, size_t n_bytes)
+AVX2 PORTABLE __m128i
+least_byte (__m256i bytes)
 {
-  return 0;
+  const __m128i half =
+      _mm_min_epu8 (_mm256_castsi256_si128 (bytes), _mm256_extracti128_si256 (bytes, 1));
+  return _mm_minpos_epu16 (_mm_min_epu8 (half, _mm_srli_epi16 (half, 8)));
+}
+
+AVX2 PORTABLE CodeRange
+range_between (__m128i lowest, __m128i inverted_highest, uint32_t top)
+{
+  return (CodeRange){ (uint32_t) _mm_cvtsi128_si32 (lowest) & top,
+    top + 1 - ((uint32_t) _mm_cvtsi128_si32 (inverted_highest) & top) };
+}
+
+/* 255 for each column that a half has read only because it was moved back. */
+AVX2 PORTABLE __m256i
+repeated_columns (const Place *place)
+{
+  const __m256i columns = _mm256_setr_epi64x (
+      0x0706050403020100, 0x0f0e0d0c0b0a0908, 0x0706050403020100, 0x0f0e0d0c0b0a0908);
+  return _mm256_cmpgt_epi8 (_mm256_setr_m128i (_mm_set1_epi8 ((char) -place->halves[0]),
+                                _mm_set1_epi8 ((char) (HALF_COLUMNS - place->halves[1]))),
+      columns);
+}
+
+/* These two fill the tile's rows, which mean nothing if the range is too wide. */
+
+AVX2 PORTABLE CodeRange
+load_bytes (Tile *tile, const Place *place, bool ragged)
+{
+  __m256i rows[TILE_ROWS], lowest = _mm256_set1_epi8 (-1), highest = _mm256_setzero_si256 ();
+  const uint8_t *at = place->start;
+#pragma GCC unroll 16
+  for (uint32_t row = 0; row < TILE_ROWS; row++) {
+    rows[row] = ragged ? _mm256_loadu2_m128i ((const __m128i *) (at + place->halves[1]),
+                             (const __m128i *) (at + place->halves[0]))
+                       : _mm256_loadu_si256 ((const __m256i *) at);
+    lowest = row ? _mm256_min_epu8 (lowest, rows[row]) : rows[0];
+    highest = row ? _mm256_max_epu8 (highest, rows[row]) : rows[0];
+    at += row + 1 < place->rows ? place->row_bytes : 0;
+  }
+  const __m128i least = least_byte (lowest);
+  const __m256i base = _mm256_broadcastb_epi8 (least),
+                absent = ragged ? repeated_columns (place) : _mm256_setzero_si256 ();
+#pragma GCC unroll 16
+  for (int row = 0; row < TILE_ROWS; row++)
+    tile->rows[row] = _mm256_sub_epi8 (rows[row], base) | absent;
+  return range_between (least, least_byte (~highest), UINT8_MAX);
+}
+
+AVX2 PORTABLE CodeRange
+load_words (Tile *tile, const Place *place, bool ragged)
+{
+  __m256i lowest = _mm256_set1_epi8 (-1), highest = _mm256_setzero_si256 (), rows[TILE_ROWS];
+  const __m256i low_byte = _mm256_set1_epi16 (UINT8_MAX);
+  const uint8_t *at = place->start;
+#pragma GCC unroll 16
+  for (uint32_t row = 0; row < TILE_ROWS; row++) {
+    const __m256i left = _mm256_loadu_si256 ((const __m256i *) (at + 2 * place->halves[0])),
+                  right = _mm256_loadu_si256 ((const __m256i *) (at + 2 * place->halves[1]));
+    lowest = _mm256_min_epu16 (lowest, _mm256_min_epu16 (left, right));
+    highest = _mm256_max_epu16 (highest, _mm256_max_epu16 (left, right));
+    /* In a narrow range, the low bytes tell the samples apart. */
+    rows[row] = _mm256_packus_epi16 (left & low_byte, right & low_byte);
+    at += row + 1 < place->rows ? place->row_bytes : 0;
+  }
+  const __m128i least = least_word (lowest);
+  const __m256i base = _mm256_broadcastb_epi8 (least);
+  /* Packing swaps the middle quarters of a row. */
+  const __m256i absent = ragged
+      ? _mm256_permute4x64_epi64 (repeated_columns (place), _MM_SHUFFLE (3, 1, 2, 0))
+      : _mm256_setzero_si256 ();
+#pragma GCC unroll 16
+  for (int row = 0; row < TILE_ROWS; row++)
+    tile->rows[row] = _mm256_sub_epi8 (rows[row], base) | absent;
+  return range_between (least, least_word (~highest), UINT16_MAX);
+}
+
+PORTABLE void
+count_rough_rows (const Place *place, size_t columns, bool words, const Counters *counters)
+{
+  uint32_t *const lanes = counters->lanes;
+  const uint32_t mask = counters->size - 1, lane_step = counters->lane_step;
+  const uint8_t *at = place->start;
+  for (size_t rows = place->rows, row_bytes = place->row_bytes, row = 0; row < rows; row++) {
+    if (words)
+      count_word_row ((const uint16_t *) (at + row * row_bytes), columns, mask, lanes, lane_step);
+    else
+      count_byte_row (at + row * row_bytes, columns, lanes);
+  }
+}
+
+static __attribute__ ((noinline)) void
+count_rough (Place place, bool words, CodeRange range, Counters *counters)
+{
+  if (place.columns < TILE_COLUMNS)
+    count_rough_rows (&place, place.columns, words, counters);
+  else if (words)
+    count_rough_rows (&place, TILE_COLUMNS, true, counters);
+  else
+    count_rough_rows (&place, TILE_COLUMNS, false, counters);
+  note_spread (counters, range.end > counters->size ? (CodeRange){ 0, counters->size } : range);
+}
+
+/* Counts a rough tile at once. A smooth one is left in @tile, and its range returned. */
+AVX2 PORTABLE CodeRange
+load_tile (Tile *tile, const Place *place, bool words, bool ragged, Counters *counters)
+{
+  const CodeRange range =
+      words ? load_words (tile, place, ragged) : load_bytes (tile, place, ragged);
+  if (range.end - range.first > WIDEST_RANGE || (words && range.end > counters->size)) {
+    count_rough (*place, words, range, counters);
+    tile->n_codes = 0;
+    return NO_CODES;
+  }
+  for (uint32_t row = place->rows; ragged && row < TILE_ROWS; row++)
+    tile->rows[row] = _mm256_set1_epi8 (-1);
+  tile->counters = counters->lanes + range.first;
+  tile->n_codes = range.end - range.first;
+  return range;
+}
+
+/* The processor does not foresee a walk in tiles. Returns how much of each row is now fetched. */
+PORTABLE size_t
+fetch_ahead (const Lookahead *lookahead, size_t fetched, size_t wanted)
+{
+  for (; fetched < wanted; fetched += CACHE_LINE_BYTES) {
+    for (int i = 0; i < 2 && lookahead->starts[i]; i++) {
+#pragma GCC unroll 16
+      for (size_t row = 0; row < TILE_ROWS; row++)
+        _mm_prefetch ((const char *) (lookahead->starts[i] + fetched + row * lookahead->row_bytes),
+            _MM_HINT_T1);
+    }
+  }
+  return fetched;
+}
+
+AVX2 PORTABLE void
+count_tiles (Block block, Lookahead lookahead, bool words, Counters *counters)
+{
+  /* Each tile is counted after the next is loaded. Its range has long been known by then, so a
+   * wrong guess at the length of the loop is put right quickly. */
+  Tile tiles[2], *next = &tiles[0], *last = &tiles[1];
+  CodeRange occupied = NO_CODES;
+  size_t fetched = 0, wanted = 0;
+  last->n_codes = 0;
+  for (uint32_t x = 0;; x += TILE_COLUMNS) {
+    const uint8_t *start = block.start + (MIN (x, block.columns) << words);
+    const ptrdiff_t left = (ptrdiff_t) block.columns - x;
+    if (left >= TILE_COLUMNS && block.rows == TILE_ROWS) {
+      const Place place = { start, block.row_bytes, TILE_COLUMNS, TILE_ROWS, { 0, HALF_COLUMNS } };
+      widen (&occupied, load_tile (next, &place, words, false, counters));
+    } else if (left > 0) {
+      const Place place = { start, block.row_bytes, MIN (left, TILE_COLUMNS), block.rows,
+        { MIN (0, left - HALF_COLUMNS), MIN (HALF_COLUMNS, left - HALF_COLUMNS) } };
+      widen (&occupied, load_tile (next, &place, words, true, counters));
+    }
+    if (last->n_codes)
+      count_smooth (last);
+    if (left <= 0)
+      break;
+    fetched = fetch_ahead (&lookahead, fetched, wanted += lookahead.tile_bytes);
+    Tile *const spare = last;
+    last = next;
+    next = spare;
+  }
+  widen (&counters->occupied, occupied);
+}
+
+static AVX2 void
+count_byte_tiles (const Block *block, const Lookahead *lookahead, Counters *counters)
+{
+  count_tiles (*block, *lookahead, false, counters);
+}
+
+static AVX2 void
+count_word_tiles (const Block *block, const Lookahead *lookahead, Counters *counters)
+{
+  count_tiles (*block, *lookahead, true, counters);
 }
 
 #endif
+
+void
+cuhist_count_block (const Block *block, const Lookahead *lookahead, Counters *counters)
+{
+#if HAVE_AVX2
+  if (use_avx2 () && block->columns >= HALF_COLUMNS) {
+    (block->words ? count_word_tiles : count_byte_tiles) (block, lookahead, counters);
+    return;
+  }
+#endif
+  cuhist_count_block_plainly (block, counters);
+}

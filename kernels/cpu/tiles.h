@@ -1,26 +1,24 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A shortcut for bytes. A small tile of real footage holds only a few neighbouring codes, and
- * comparing all its samples with each of those is quicker than counting them one by one. */
+/* Counts a block in *tiles*, with AVX2. A small tile of real footage holds only a few neighbouring
+ * codes, and looking for those in all its samples at once beats counting them one by one. */
 
 #pragma once
 
-#include "plan/pass.h"
+#include "block.h"
 
+#ifndef TILE_ROWS
 #define TILE_ROWS 8
+#endif
 #define TILE_COLUMNS 32
-/* The counters must have room for this many past the last code. Nothing is added to them. */
-#define TILE_OVERRUN 3
 
+/* Memory that is wanted soon: TILE_ROWS rows, to fetch a little at a time while tiles are counted.
+ * It may lie past the frame, which is harmless. */
 typedef struct {
+  uintptr_t starts[2]; /* in the frame, and in the previous one; 0: none */
   size_t row_bytes;
-  uint32_t spacing;               /* how many channels take turns in a row */
-  uint32_t *counters[MAX_PERIOD]; /* of each; NULL: it is not counted */
-} Tiling;
+  size_t tile_bytes; /* how far along those rows each tile takes it */
+} Lookahead;
 
-/* Whether this processor has the instructions. Call it before the next. */
-bool cuhist_tiles_available (void);
-
-/* Counts whole tiles among the first @n_bytes of TILE_ROWS rows, until one has too wide a range.
- * Returns how many bytes of each row that was. */
-size_t cuhist_count_smooth_tiles (const Tiling *tiling, const uint8_t *start, size_t n_bytes);
+/* @block has at most TILE_ROWS rows. Where there is no AVX2, it is counted plainly. */
+void cuhist_count_block (const Block *block, const Lookahead *lookahead, Counters *counters);

@@ -44,11 +44,10 @@ store_word (void *words, bool wide, uint32_t index, uint64_t word)
     ((uint32_t *) words)[index] = (uint32_t) word;
 }
 
-bool
-cuhist_reduce (CuhistResult *result, uint32_t region, uint32_t channel, uint32_t answers,
-    uint64_t *tallies, CuhistError *error)
+uint32_t
+cuhist_reduce_to_words (const CuhistPlan *plan, uint32_t channel, uint32_t answers,
+    uint64_t *tallies, bool wide, void *words)
 {
-  const CuhistPlan *plan = result->plan;
   const Reduction *reduction = &plan->reductions[channel];
   const uint8_t *recipe = plan->recipe.data;
   Cumulative cumulative;
@@ -57,9 +56,6 @@ cuhist_reduce (CuhistResult *result, uint32_t region, uint32_t channel, uint32_t
   const RecordShape shape =
       record_shape (reduction, recipe, answers, cumulative.first, cumulative.end);
   const uint32_t n_run = shape.n_bins + shape.n_tallies;
-  void *words = cuhist_result_room (result, shape.n_probes + n_run, error);
-  if (!words)
-    return false;
 
   if (shape.n_probes > WORDS_WITHOUT_STATISTICS)
     cuhist_total (plan, channel, tallies, cumulative.first, cumulative.end, totals);
@@ -68,12 +64,23 @@ cuhist_reduce (CuhistResult *result, uint32_t region, uint32_t channel, uint32_t
   cumulative.through = tallies;
 
   const Probe *probes = (const Probe *) (recipe + reduction->probes);
-  const bool wide = result->wide;
   for (uint32_t i = 0; i < shape.n_probes; i++)
     store_word (words, wide, i, read_probe (probes[i], &cumulative, totals, wide));
   for (uint32_t i = 0; i < n_run; i++)
     store_word (
         words, wide, shape.n_probes + i, read_run (reduction, recipe, &shape, &cumulative, i));
-  cuhist_result_keep (result, region, channel, answers, shape.n_probes + n_run);
-  return true;
+  return shape.n_probes + n_run;
+}
+
+bool
+cuhist_reduce (CuhistResult *result, uint32_t region, uint32_t channel, uint32_t answers,
+    uint64_t *tallies, CuhistError *error)
+{
+  const CuhistPlan *plan = result->plan;
+  void *words =
+      cuhist_result_room (result, most_record_words (&plan->reductions[channel], answers), error);
+  if (words)
+    cuhist_result_keep (result, region, channel, answers,
+        cuhist_reduce_to_words (plan, channel, answers, tallies, result->wide, words));
+  return words != NULL;
 }

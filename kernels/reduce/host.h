@@ -10,6 +10,9 @@
  * table is left holding rubbish. */
 bool cuhist_reduce (CuhistResult *result, uint32_t region, uint32_t channel, uint32_t answers,
     uint64_t *tallies, CuhistError *error);
+/* The same into @words, which has room for most_record_words (). Returns how many it wrote. */
+uint32_t cuhist_reduce_to_words (const CuhistPlan *plan, uint32_t channel, uint32_t answers,
+    uint64_t *tallies, bool wide, void *words);
 
 /* Sets the totals that the channel's probes read. Only tallies first <= i < end are occupied. */
 void cuhist_total (const CuhistPlan *plan, uint32_t channel, const uint64_t *tallies,

@@ -1,0 +1,148 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Finds the groups in a request, once for each version of its work. */
+
+#include "groups.h"
+
+#include <stdlib.h>
+
+#include "tiles.h"
+
+/* Small enough to even out the workers and to stay in the second cache from one pass to the next,
+ * large enough that taking one costs nothing. */
+#define BAND_SAMPLES 98304
+
+uint32_t
+cuhist_rows_before_band (const Span *span, uint32_t band, uint32_t n_bands)
+{
+  const uint64_t strips = divide_up (span->rows, TILE_ROWS);
+  return (uint32_t) MIN (strips * band / n_bands * TILE_ROWS, span->rows);
+}
+
+/* How many of the regions after @head cover it exactly, row by row; or 0. */
+static uint32_t
+count_zones (const Work *work, uint32_t head)
+{
+  const WorkInput *input = &work->inputs[work->regions[head].input];
+  const Box *whole = &work->regions[head].box;
+  /* Steps start again in each region. */
+  if (work->outline.step_x > 1 || work->outline.step_y > 1)
+    return 0;
+  uint32_t x = whole->x0, y = whole->y0, bottom = y;
+  for (uint32_t i = head + 1; i < input->first_region + input->n_regions; i++) {
+    const Box *zone = &work->regions[i].box;
+    bottom = x == whole->x0 ? zone->y1 : bottom;
+    if (zone->x0 != x || zone->y0 != y || zone->y1 != bottom || zone->x1 > whole->x1 ||
+        bottom > whole->y1)
+      break;
+    x = zone->x1;
+    if (x < whole->x1)
+      continue;
+    if (bottom == whole->y1)
+      return i - head;
+    x = whole->x0;
+    y = bottom;
+  }
+  return 0;
+}
+
+static uint32_t
+count_bands (const Grouping *grouping, const Work *work, const Group *group)
+{
+  uint64_t samples = 0, strips = 0;
+  for (uint32_t i = grouping->first_spans[group->head]; i < grouping->first_spans[group->head + 1];
+       i++) {
+    const Span *span = &work->spans[i];
+    const uint32_t channels = work->passes->passes[span->pass].channels & group->banded_channels;
+    samples += (uint64_t) span->rows * span->columns * (uint32_t) __builtin_popcount (channels);
+    strips = MAX (strips, divide_up (span->rows, TILE_ROWS));
+  }
+  /* A head with nothing to count still needs a worker to write its records. */
+  return (uint32_t) MAX (MIN (divide_up (samples, BAND_SAMPLES), strips), group->n_zones == 0);
+}
+
+static Group
+make_group (const Grouping *grouping, const Work *work, uint32_t head, uint32_t n_workers)
+{
+  Group group = { head, .n_zones = count_zones (work, head), .first_piece = grouping->n_pieces };
+  /* A zone has one worker. With most of them idle, it is quicker to count everything twice. */
+  if (2 * group.n_zones * work->outline.n_inputs <= n_workers)
+    group.n_zones = 0;
+  const uint32_t channels =
+      ((1u << work->outline.plan->n_channels) - 1) & ~work->regions[head].skipped_channels;
+  group.zoned_channels = group.n_zones ? channels : 0;
+  for (uint32_t i = 1; i <= group.n_zones; i++)
+    group.zoned_channels &= ~work->regions[head + i].skipped_channels;
+  group.banded_channels = channels & ~group.zoned_channels;
+  group.n_bands = count_bands (grouping, work, &group);
+  return group;
+}
+
+/* As in Group, but it may be a zone's. */
+static const Span *
+find_keeping_span (const Grouping *grouping, const Work *work, uint32_t index)
+{
+  const WorkInput *input = &work->inputs[index];
+  const CuhistPlan *plan = work->outline.plan;
+  const Span *found = NULL;
+  if (!work->input_outlines[index].updates_history)
+    return NULL;
+  for (uint32_t i = grouping->first_spans[input->first_region];
+       i < grouping->first_spans[input->first_region + input->n_regions]; i++) {
+    const Pass *pass = &work->passes->passes[work->spans[i].pass];
+    if (!pass->reads_history)
+      continue;
+    /* A packed pass has the history laid out as the frame is. */
+    if (found || pass->kind != PASS_PACKED ||
+        plan->planes_to_keep != 1u << plan->format.components[pass->component].plane)
+      return NULL;
+    found = &work->spans[i];
+  }
+  return found;
+}
+
+static void
+index_spans (Grouping *grouping, const Work *work)
+{
+  for (uint32_t region = 0, span = 0; region <= work->outline.n_regions; region++) {
+    while (span < work->n_spans && work->spans[span].region < region)
+      span++;
+    grouping->first_spans[region] = span;
+  }
+}
+
+bool
+cuhist_grouping_update (
+    Grouping *grouping, const Work *work, uint32_t n_workers, CuhistError *error)
+{
+  const size_t n_regions = work->outline.n_regions;
+  if (!cuhist_reserve (&grouping->group_storage, n_regions * sizeof (Group), error) ||
+      !cuhist_reserve (&grouping->span_storage, (n_regions + 1) * sizeof (uint32_t), error))
+    return false;
+  grouping->groups = grouping->group_storage.data;
+  grouping->first_spans = grouping->span_storage.data;
+  grouping->n_groups = 0;
+  grouping->n_pieces = 0;
+  index_spans (grouping, work);
+
+  for (uint32_t i = 0; i < work->outline.n_inputs; i++) {
+    const WorkInput *input = &work->inputs[i];
+    const Span *keeping = find_keeping_span (grouping, work, i);
+    for (uint32_t head = input->first_region; head < input->first_region + input->n_regions;) {
+      Group *group = &grouping->groups[grouping->n_groups++];
+      *group = make_group (grouping, work, head, n_workers);
+      if (keeping && keeping->region == head && group->n_bands > 0)
+        group->keeping_span = keeping;
+      grouping->n_pieces += pieces_of (group);
+      head += 1 + group->n_zones;
+    }
+  }
+  return true;
+}
+
+void
+cuhist_grouping_clear (Grouping *grouping)
+{
+  free (grouping->group_storage.data);
+  free (grouping->span_storage.data);
+}
