@@ -12,6 +12,12 @@
 /* A shuffle looks up a *window* of so many codes, and its bytes have room to count four. */
 #define WINDOW_CODES 16
 #define CODES_AT_ONCE 4
+#ifndef TILES_AT_ONCE
+#define TILES_AT_ONCE 4
+#endif
+#ifndef HINT
+#define HINT _MM_HINT_T1
+#endif
 /* Somewhat past this range, shuffling costs as much as counting one by one. */
 #ifndef WIDEST_RANGE
 #define WIDEST_RANGE 64
@@ -90,21 +96,19 @@ count_window (const __m256i rows[TILE_ROWS], uint32_t *counters, uint32_t n_code
   }
 }
 
-AVX2 PORTABLE void
-count_smooth (const Tile *tile)
+static AVX2 __attribute__ ((noinline)) void
+count_smooth (Tile *tiles, const Tile *end)
 {
-  uint32_t *const counters = tile->counters;
-  const uint32_t n_codes = tile->n_codes;
-  __m256i rows[TILE_ROWS];
+  for (Tile *tile = tiles; tile < end; tile++) {
+    uint32_t *const counters = tile->counters;
+    const uint32_t n_codes = tile->n_codes;
+    count_window (tile->rows, counters, n_codes, true);
+    for (uint32_t done = WINDOW_CODES; done < n_codes; done += WINDOW_CODES) {
 #pragma GCC unroll 16
-  for (int row = 0; row < TILE_ROWS; row++)
-    rows[row] = tile->rows[row];
-  count_window (rows, counters, n_codes, true);
-  for (uint32_t done = WINDOW_CODES; done < n_codes; done += WINDOW_CODES) {
-#pragma GCC unroll 16
-    for (int row = 0; row < TILE_ROWS; row++)
-      rows[row] = _mm256_sub_epi8 (rows[row], _mm256_set1_epi8 (WINDOW_CODES));
-    count_window (rows, counters + done, n_codes - done, false);
+      for (int row = 0; row < TILE_ROWS; row++)
+        tile->rows[row] = _mm256_sub_epi8 (tile->rows[row], _mm256_set1_epi8 (WINDOW_CODES));
+      count_window (tile->rows, counters + done, n_codes - done, false);
+    }
   }
 }
 
@@ -141,6 +145,14 @@ repeated_columns (const Place *place)
       columns);
 }
 
+AVX2 PORTABLE __m256i
+absent_row (const Place *place, int row, bool ragged)
+{
+  if (!ragged)
+    return _mm256_setzero_si256 ();
+  return _mm256_cmpgt_epi32 (_mm256_set1_epi32 (row + 1), _mm256_set1_epi32 ((int) place->rows));
+}
+
 /* These two fill the tile's rows, which mean nothing if the range is too wide. */
 
 AVX2 PORTABLE CodeRange
@@ -162,7 +174,7 @@ load_bytes (Tile *tile, const Place *place, bool ragged)
                 absent = ragged ? repeated_columns (place) : _mm256_setzero_si256 ();
 #pragma GCC unroll 16
   for (int row = 0; row < TILE_ROWS; row++)
-    tile->rows[row] = _mm256_sub_epi8 (rows[row], base) | absent;
+    tile->rows[row] = _mm256_sub_epi8 (rows[row], base) | absent | absent_row (place, row, ragged);
   return range_between (least, least_byte (~highest), UINT8_MAX);
 }
 
@@ -190,111 +202,105 @@ load_words (Tile *tile, const Place *place, bool ragged)
       : _mm256_setzero_si256 ();
 #pragma GCC unroll 16
   for (int row = 0; row < TILE_ROWS; row++)
-    tile->rows[row] = _mm256_sub_epi8 (rows[row], base) | absent;
+    tile->rows[row] = _mm256_sub_epi8 (rows[row], base) | absent | absent_row (place, row, ragged);
   return range_between (least, least_word (~highest), UINT16_MAX);
 }
 
 PORTABLE void
-count_rough_rows (const Place *place, size_t columns, bool words, const Counters *counters)
+count_rough_rows (const uint8_t *at, size_t row_bytes, size_t columns, size_t rows, bool words,
+    const Counters *counters)
 {
   uint32_t *const lanes = counters->lanes;
   const uint32_t mask = counters->size - 1, lane_step = counters->lane_step;
-  const uint8_t *at = place->start;
-  for (size_t rows = place->rows, row_bytes = place->row_bytes, row = 0; row < rows; row++) {
+  for (size_t row = 0; row < rows; row++, at += row_bytes) {
     if (words)
-      count_word_row ((const uint16_t *) (at + row * row_bytes), columns, mask, lanes, lane_step);
+      count_word_row ((const uint16_t *) at, columns, mask, lanes, lane_step);
     else
-      count_byte_row (at + row * row_bytes, columns, lanes);
+      count_byte_row (at, columns, lanes);
   }
 }
 
 static __attribute__ ((noinline)) void
-count_rough (Place place, bool words, CodeRange range, Counters *counters)
+count_rough (const uint8_t *start, size_t row_bytes, size_t columns, size_t rows, bool words,
+    const Counters *counters)
 {
-  if (place.columns < TILE_COLUMNS)
-    count_rough_rows (&place, place.columns, words, counters);
+  if (columns < TILE_COLUMNS)
+    count_rough_rows (start, row_bytes, columns, rows, words, counters);
   else if (words)
-    count_rough_rows (&place, TILE_COLUMNS, true, counters);
+    count_rough_rows (start, row_bytes, TILE_COLUMNS, rows, true, counters);
   else
-    count_rough_rows (&place, TILE_COLUMNS, false, counters);
-  note_spread (counters, range.end > counters->size ? (CodeRange){ 0, counters->size } : range);
+    count_rough_rows (start, row_bytes, TILE_COLUMNS, rows, false, counters);
 }
 
-/* Counts a rough tile at once. A smooth one is left in @tile, and its range returned. */
-AVX2 PORTABLE CodeRange
+/* Counts a rough tile at once. Returns whether it is smooth instead, and left in @tile. */
+AVX2 PORTABLE bool
 load_tile (Tile *tile, const Place *place, bool words, bool ragged, Counters *counters)
 {
   const CodeRange range =
       words ? load_words (tile, place, ragged) : load_bytes (tile, place, ragged);
   if (range.end - range.first > WIDEST_RANGE || (words && range.end > counters->size)) {
-    count_rough (*place, words, range, counters);
-    tile->n_codes = 0;
-    return NO_CODES;
+    count_rough (place->start, place->row_bytes, place->columns, place->rows, words, counters);
+    note_spread (counters, range.end > counters->size ? (CodeRange){ 0, counters->size } : range);
+    return false;
   }
-  for (uint32_t row = place->rows; ragged && row < TILE_ROWS; row++)
-    tile->rows[row] = _mm256_set1_epi8 (-1);
   tile->counters = counters->lanes + range.first;
   tile->n_codes = range.end - range.first;
-  return range;
+  widen (&counters->occupied, range);
+  return true;
 }
 
 /* The processor does not foresee a walk in tiles. Returns how much of each row is now fetched. */
-PORTABLE size_t
+static __attribute__ ((noinline)) size_t
 fetch_ahead (const Lookahead *lookahead, size_t fetched, size_t wanted)
 {
+  const size_t row_bytes = lookahead->row_bytes;
   for (; fetched < wanted; fetched += CACHE_LINE_BYTES) {
     for (int i = 0; i < 2 && lookahead->starts[i]; i++) {
+      uintptr_t at = lookahead->starts[i] + fetched;
 #pragma GCC unroll 16
-      for (size_t row = 0; row < TILE_ROWS; row++)
-        _mm_prefetch ((const char *) (lookahead->starts[i] + fetched + row * lookahead->row_bytes),
-            _MM_HINT_T1);
+      for (size_t row = 0; row < TILE_ROWS; row++, at += row_bytes)
+        _mm_prefetch ((const char *) at, HINT);
     }
   }
   return fetched;
 }
 
 AVX2 PORTABLE void
-count_tiles (Block block, Lookahead lookahead, bool words, Counters *counters)
+count_tiles (Block block, const Lookahead *lookahead, bool words, Counters *counters)
 {
-  /* Each tile is counted after the next is loaded. Its range has long been known by then, so a
-   * wrong guess at the length of the loop is put right quickly. */
-  Tile tiles[2], *next = &tiles[0], *last = &tiles[1];
-  CodeRange occupied = NO_CODES;
-  size_t fetched = 0, wanted = 0;
-  last->n_codes = 0;
-  for (uint32_t x = 0;; x += TILE_COLUMNS) {
-    const uint8_t *start = block.start + (MIN (x, block.columns) << words);
-    const ptrdiff_t left = (ptrdiff_t) block.columns - x;
-    if (left >= TILE_COLUMNS && block.rows == TILE_ROWS) {
-      const Place place = { start, block.row_bytes, TILE_COLUMNS, TILE_ROWS, { 0, HALF_COLUMNS } };
-      widen (&occupied, load_tile (next, &place, words, false, counters));
-    } else if (left > 0) {
-      const Place place = { start, block.row_bytes, MIN (left, TILE_COLUMNS), block.rows,
-        { MIN (0, left - HALF_COLUMNS), MIN (HALF_COLUMNS, left - HALF_COLUMNS) } };
-      widen (&occupied, load_tile (next, &place, words, true, counters));
+  const uint32_t whole_columns = block.rows == TILE_ROWS ? block.columns & -TILE_COLUMNS : 0;
+  size_t fetched = 0;
+  for (uint32_t x = 0; x < block.columns;) {
+    /* Several tiles are loaded before any is counted. Their ranges are long known by then, so a
+     * wrong guess at the length of a loop is put right quickly. */
+    Tile tiles[TILES_AT_ONCE], *tile = tiles;
+    const uint32_t end = MIN (x + TILES_AT_ONCE * TILE_COLUMNS, block.columns);
+    for (; x < MIN (end, whole_columns); x += TILE_COLUMNS) {
+      const Place place = { block.start + (x << words), block.row_bytes, TILE_COLUMNS, TILE_ROWS,
+        { 0, HALF_COLUMNS } };
+      tile += load_tile (tile, &place, words, false, counters);
     }
-    if (last->n_codes)
-      count_smooth (last);
-    if (left <= 0)
-      break;
-    fetched = fetch_ahead (&lookahead, fetched, wanted += lookahead.tile_bytes);
-    Tile *const spare = last;
-    last = next;
-    next = spare;
+    for (; x < end; x += TILE_COLUMNS) {
+      const ptrdiff_t left = MIN (end - x, TILE_COLUMNS);
+      const Place place = { block.start + (x << words), block.row_bytes, (uint32_t) left,
+        block.rows, { MIN (0, left - HALF_COLUMNS), left - HALF_COLUMNS } };
+      tile += load_tile (tile, &place, words, true, counters);
+    }
+    fetched = fetch_ahead (lookahead, fetched, x / TILE_COLUMNS * lookahead->tile_bytes);
+    count_smooth (tiles, tile);
   }
-  widen (&counters->occupied, occupied);
 }
 
 static AVX2 void
 count_byte_tiles (const Block *block, const Lookahead *lookahead, Counters *counters)
 {
-  count_tiles (*block, *lookahead, false, counters);
+  count_tiles (*block, lookahead, false, counters);
 }
 
 static AVX2 void
 count_word_tiles (const Block *block, const Lookahead *lookahead, Counters *counters)
 {
-  count_tiles (*block, *lookahead, true, counters);
+  count_tiles (*block, lookahead, true, counters);
 }
 
 #endif

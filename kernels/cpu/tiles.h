@@ -8,7 +8,7 @@
 #include "block.h"
 
 #ifndef TILE_ROWS
-#define TILE_ROWS 8
+#define TILE_ROWS 12
 #endif
 #define TILE_COLUMNS 32
 
