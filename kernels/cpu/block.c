@@ -4,9 +4,6 @@
 
 #include "block.h"
 
-/* A run of constant length has each lane at a constant distance. */
-#define RUN 32
-
 static void
 count_bytes (const Block *block, Counters *counters)
 {
@@ -16,8 +13,8 @@ count_bytes (const Block *block, Counters *counters)
     const uint8_t *row = block->start + y * block->row_bytes;
     size_t x = 0;
     for (; x + RUN <= columns; x += RUN)
-      count_byte_row (row + x, RUN, lanes);
-    count_byte_row (row + x, columns - x, lanes);
+      count_byte_run (row + x, RUN, lanes);
+    count_byte_run (row + x, columns - x, lanes);
   }
   note_spread (counters, (CodeRange){ 0, BYTE_CODES });
 }
@@ -34,7 +31,9 @@ count_words (const Block *block, Counters *counters)
       lowest = MIN (lowest, code);
       highest = MAX (highest, code);
     }
-    count_word_row (row, block->columns, mask, counters->lanes, counters->lane_step);
+    for (size_t x = 0; x < block->columns; x += RUN)
+      count_word_run (
+          row + x, MIN (block->columns - x, RUN), mask, counters->lanes, counters->lane_step);
   }
   note_spread (counters, (CodeRange){ lowest, highest + 1u });
 }

@@ -20,14 +20,16 @@ typedef struct {
 
 void cuhist_count_block_plainly (const Block *block, Counters *counters);
 
-/* These two leave the counters' ranges to the caller. */
+/* These two count a run of up to so many samples, and leave the counters' ranges to the caller. */
+#define RUN 32
 
 PORTABLE void
-count_byte_row (const uint8_t *row, size_t n, uint32_t *lanes)
+count_byte_run (const uint8_t *row, size_t n, uint32_t *lanes)
 {
-  size_t i = 0;
 #pragma GCC unroll 8
-  for (; i + 4 <= n; i += 4) {
+  for (size_t i = 0; i < RUN; i += 4) {
+    if (i + 4 > n)
+      break;
     uint32_t bytes, *four = lanes + i % BYTE_LANES * BYTE_LANE_SIZE;
     memcpy (&bytes, row + i, sizeof bytes);
     four[bytes & 255]++;
@@ -35,19 +37,20 @@ count_byte_row (const uint8_t *row, size_t n, uint32_t *lanes)
     (four + (size_t) 2 * BYTE_LANE_SIZE)[bytes >> 16 & 255]++;
     (four + (size_t) 3 * BYTE_LANE_SIZE)[bytes >> 24]++;
   }
-  for (; i < n; i++)
+  for (size_t i = n / 4 * 4; i < n; i++)
     lanes[row[i]]++;
 }
 
 PORTABLE void
-count_word_row (const uint16_t *row, size_t n, uint32_t mask, uint32_t *lanes, size_t lane_step)
+count_word_run (const uint16_t *row, size_t n, uint32_t mask, uint32_t *lanes, size_t lane_step)
 {
-  size_t i = 0;
 #pragma GCC unroll 8
-  for (; i + WORD_LANES <= n; i += WORD_LANES) {
+  for (size_t i = 0; i < RUN; i += WORD_LANES) {
+    if (i + WORD_LANES > n)
+      break;
     for (size_t lane = 0; lane < WORD_LANES; lane++)
       (lanes + lane * lane_step)[row[i + lane] & mask]++;
   }
-  for (; i < n; i++)
+  for (size_t i = n / WORD_LANES * WORD_LANES; i < n; i++)
     lanes[row[i] & mask]++;
 }

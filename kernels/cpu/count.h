@@ -1,22 +1,31 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The two ways to count a span. Each adds to @counters, which has an entry for each of the plan's
- * channels, and counts only those of the pass's that are in the set @channels. */
+/* The two ways to count spans. */
 
 #pragma once
 
 #include "counters.h"
 #include "plan/pass.h"
 
-/* A span, and how to walk it. */
+#define MAX_ABREAST 16
+
+/* What one span of a walk adds to. */
+typedef struct {
+  const Span *span;
+  Counters *counters; /* for each of the plan's channels */
+  uint32_t channels;  /* a bit for each to count, if the pass has it */
+} Target;
+
+/* Rows of one pass's spans, which lie abreast from left to right. */
 typedef struct {
   const Sampler *sampler;
-  const Pass *pass;
-  Span span;
-  uint32_t step_x, step_y;
-  uint32_t channels;
   const CuhistPlane *planes; /* of the frame */
+  const Pass *pass;
+  uint32_t y, rows; /* in place of the spans' own */
+  uint32_t step_x, step_y;
+  const Target *targets;
+  uint32_t n_targets;
 } Walk;
 
-void cuhist_count_packed (const Walk *walk, Counters *counters);
-void cuhist_count_general (const Walk *walk, Counters *counters);
+void cuhist_count_packed (const Walk *walk);
+void cuhist_count_general (const Walk *walk);

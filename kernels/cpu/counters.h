@@ -9,9 +9,7 @@
 #include "base/common.h"
 
 #define BYTE_CODES 256
-#ifndef BYTE_LANES
 #define BYTE_LANES 16
-#endif
 #define WORD_LANES 4
 /* Keeps equal codes of different lanes apart in the cache's sets, and lets vectors overrun. */
 #define LANE_PADDING 16

@@ -103,24 +103,33 @@ run_loop (const Loop *restrict loop)
 #undef WALK
 }
 
-void
-cuhist_count_general (const Walk *walk, Counters *counters)
+static void
+count_target (const Walk *walk, const Target *target)
 {
-  Loop loop = { *walk->sampler, *walk->pass, walk->span, walk->step_x, walk->step_y };
+  Loop loop = { *walk->sampler, *walk->pass, *target->span, walk->step_x, walk->step_y };
   const bool spreads = tables_of_kind (loop.pass.kind) == 1;
+  loop.span.y = walk->y;
+  loop.span.rows = walk->rows;
   loop.pass.wanted = 0;
   for (uint32_t i = 0; i < MAX_TABLES; i++) {
     const Table *table = &loop.pass.tables[i];
-    if (!table->size || !(walk->channels >> table->channel & 1))
+    if (!table->size || !(target->channels >> table->channel & 1))
       continue;
-    Counters *target = &counters[table->channel];
+    Counters *counters = &target->counters[table->channel];
     loop.pass.wanted |= 1u << i;
-    loop.lanes[i] = target->lanes;
-    loop.lane_step = target->lane_step;
-    target->occupied = (CodeRange){ 0, table->size };
+    loop.lanes[i] = counters->lanes;
+    loop.lane_step = counters->lane_step;
+    counters->occupied = (CodeRange){ 0, table->size };
     if (spreads)
-      target->spread = target->occupied;
+      counters->spread = counters->occupied;
   }
   if (loop.pass.wanted)
     run_loop (&loop);
+}
+
+void
+cuhist_count_general (const Walk *walk)
+{
+  for (uint32_t i = 0; i < walk->n_targets; i++)
+    count_target (walk, &walk->targets[i]);
 }

@@ -10,7 +10,7 @@
 
 /* Small enough to even out the workers and to stay in the second cache from one pass to the next,
  * large enough that taking one costs nothing. */
-#define BAND_SAMPLES 98304
+#define BAND_SAMPLES 32768
 
 uint32_t
 cuhist_rows_before_band (const Span *span, uint32_t band, uint32_t n_bands)
@@ -121,7 +121,7 @@ cuhist_grouping_update (
     return false;
   grouping->groups = grouping->group_storage.data;
   grouping->first_spans = grouping->span_storage.data;
-  grouping->n_groups = 0;
+  grouping->n_groups = grouping->most_zones = 0;
   grouping->n_pieces = 0;
   index_spans (grouping, work);
 
@@ -134,6 +134,7 @@ cuhist_grouping_update (
       if (keeping && keeping->region == head && group->n_bands > 0)
         group->keeping_span = keeping;
       grouping->n_pieces += pieces_of (group);
+      grouping->most_zones = MAX (grouping->most_zones, group->n_zones);
       head += 1 + group->n_zones;
     }
   }

@@ -28,6 +28,7 @@ typedef struct {
   Group *groups;
   uint32_t n_groups;
   uint64_t n_pieces;
+  uint32_t most_zones;   /* in a group */
   uint32_t *first_spans; /* for each region, and one past the last */
   HostBuffer group_storage, span_storage;
 } Grouping;

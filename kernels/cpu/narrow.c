@@ -4,13 +4,24 @@
 
 #include "narrow.h"
 
+#include <pthread.h>
+
 #include "reduce/reduce.h"
 #include "simd.h"
 
 /* Wider ranges are mostly zeros in a small region. */
 #define WIDEST_UNLISTED 1024
 /* Codes whose occupancy makes one word. */
-#define SCANNED_CODES 64
+#define SCANNED_CODES 32
+
+/* Nearly all of a zone's tallies are below this. */
+#define SMALL_TALLIES 4096
+
+/* Those of a total: see add_weighted (). */
+typedef uint64_t Halves __attribute__ ((vector_size (16)));
+
+/* What each small tally adds to the total of logarithms. */
+static Halves logarithm_totals[SMALL_TALLIES];
 
 /* Tallies in rising order of code. */
 typedef struct {
@@ -27,20 +38,20 @@ cuhist_narrow_scratch (uint32_t size)
   return 3 * ((size_t) size + LANE_PADDING);
 }
 
-PORTABLE uint32_t
-code_at (const List *list, bool listed, uint32_t index)
+PORTABLE size_t
+code_at (const List *list, bool listed, size_t index)
 {
   return listed ? list->codes[index] : list->first + index;
 }
 
 /* How many of the @n rising @values are below @limit. It does not branch on them. */
 PORTABLE uint32_t
-count_below (const uint32_t *values, uint32_t n, uint32_t limit)
+count_below (const uint32_t *values, size_t n, uint32_t limit)
 {
   const uint32_t *at = values;
   for (; n > 1; n -= n / 2)
-    at += at[n / 2 - 1] < limit ? n / 2 : 0;
-  return (uint32_t) (at - values) + (n > 0 && *at < limit);
+    at += n / 2 & -(size_t) (at[n / 2 - 1] < limit);
+  return (uint32_t) (at - values) + (n > 0 ? *at < limit : 0);
 }
 
 PORTABLE uint32_t
@@ -62,33 +73,56 @@ code_of_rank (const List *list, bool listed, uint64_t units)
   const uint64_t rank = samples < UINT64_MAX / RANK_UNITS
       ? divide_up (samples * units, RANK_UNITS)
       : (uint64_t) (((Total) samples * units + RANK_UNITS - 1) / RANK_UNITS);
-  return code_at (list, listed, count_below (list->before + 1, list->n, (uint32_t) rank));
+  return (uint32_t) code_at (
+      list, listed, count_below (list->before + 1, list->n, (uint32_t) rank));
 }
 
-/* With at most MAX_NARROW_SAMPLES, every total fits 64 bits. */
-PORTABLE void
-find_totals (const List *list, bool listed, const CuhistPlan *plan, const Reduction *reduction,
-    uint64_t totals[MAX_TOTALS])
+static __attribute__ ((noinline)) Halves
+logarithm_total (uint64_t tally)
 {
-  const Logarithms *logarithms = cuhist_logarithms ();
-  uint64_t codes = 0, squares = 0, low = 0, high = 0;
-  for (uint32_t i = 0; i < list->n; i++) {
-    const uint64_t tally = list->tallies[i], code = code_at (list, listed, i),
-                   logarithm = integer_log2 (logarithms, tally);
+  const uint64_t logarithm = integer_log2 (cuhist_logarithms (), tally);
+  return (Halves){ tally * (uint32_t) logarithm, tally * (logarithm >> 32) };
+}
+
+static void
+fill_logarithm_totals (void)
+{
+  for (uint32_t tally = 0; tally < SMALL_TALLIES; tally++)
+    logarithm_totals[tally] = logarithm_total (tally);
+}
+
+/* Fills in the samples before each tally, and the totals that need no table of weights. With at
+ * most MAX_NARROW_SAMPLES, every total fits 64 bits. */
+PORTABLE void
+accumulate (const List *list, bool listed, uint64_t totals[MAX_TOTALS])
+{
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once (&once, fill_logarithm_totals);
+  uint64_t codes = 0, squares = 0;
+  Halves logarithms = { 0 };
+  uint32_t samples = list->before[0] = 0;
+  for (size_t i = 0; i < list->n; i++) {
+    const uint64_t tally = list->tallies[i], code = code_at (list, listed, i);
+    list->before[i + 1] = samples += (uint32_t) tally;
     codes += tally * code;
     squares += tally * code * code;
-    low += tally * (uint32_t) logarithm;
-    high += tally * (logarithm >> 32);
+    logarithms += __builtin_expect (tally < SMALL_TALLIES, true) ? logarithm_totals[tally]
+                                                                 : logarithm_total (tally);
   }
   totals[TOTAL_CODES] = codes;
   totals[TOTAL_SQUARES] = squares;
-  totals[TOTAL_LOGARITHMS] = low;
-  totals[TOTAL_LOGARITHMS + 1] = high;
+  totals[TOTAL_LOGARITHMS] = logarithms[0];
+  totals[TOTAL_LOGARITHMS + 1] = logarithms[1];
+}
 
+PORTABLE void
+total_weights (const List *list, bool listed, const CuhistPlan *plan, const Reduction *reduction,
+    uint64_t totals[MAX_TOTALS])
+{
   const uint64_t *weights = (uint64_t *) ((uint8_t *) plan->recipe.data + reduction->weights);
   for (size_t table = 0; table < reduction->n_weight_tables; table++) {
-    low = high = 0;
-    for (uint32_t i = 0; i < list->n; i++) {
+    uint64_t low = 0, high = 0;
+    for (size_t i = 0; i < list->n; i++) {
       const uint64_t tally = list->tallies[i],
                      weight = weights[table * reduction->n_tallies + code_at (list, listed, i)];
       low += tally * (uint32_t) weight;
@@ -148,11 +182,9 @@ write_record (List list, bool listed, const CuhistPlan *plan, uint32_t channel, 
   const Probe *probes = (const Probe *) (recipe + reduction->probes);
   const RecordShape shape = record_shape (reduction, recipe, answers, list.first, list.end);
   uint64_t totals[MAX_TOTALS];
+  accumulate (&list, listed, totals);
   if (shape.n_probes > WORDS_WITHOUT_STATISTICS)
-    find_totals (&list, listed, plan, reduction, totals);
-  uint32_t samples = list.before[0] = 0;
-  for (uint32_t i = 0; i < list.n; i++)
-    list.before[i + 1] = samples += list.tallies[i];
+    total_weights (&list, listed, plan, reduction, totals);
 
   for (uint32_t i = 0; i < shape.n_probes; i++)
     words[i] = answer_probe (&list, listed, probes[i], totals);
@@ -165,16 +197,44 @@ write_record (List list, bool listed, const CuhistPlan *plan, uint32_t channel, 
   return shape.n_probes + shape.n_bins + shape.n_tallies;
 }
 
+/* Bit i says whether counter i is occupied. */
+static uint32_t
+occupancy (const uint32_t counters[SCANNED_CODES])
+{
+#ifdef __SSE2__
+  const __m128i *v = (const __m128i *) counters;
+  uint32_t empty = 0;
+  for (int half = 0; half < 2; half++, v += 4) {
+    const __m128i bytes =
+        _mm_packs_epi16 (_mm_packs_epi32 (v[0], v[1]), _mm_packs_epi32 (v[2], v[3]));
+    empty |= (uint32_t) _mm_movemask_epi8 (_mm_cmpeq_epi8 (bytes, _mm_setzero_si128 ()))
+        << 16 * half;
+  }
+  return ~empty;
+#else
+  uint32_t bits = 0;
+  for (int i = 0; i < SCANNED_CODES; i++)
+    bits |= (uint32_t) (counters[i] != 0) << i;
+  return bits;
+#endif
+}
+
 /* Moves the occupied tallies out of @lane, and returns how many there are. */
 static uint32_t
 list_occupied (uint32_t *lane, CodeRange range, uint32_t *codes, uint32_t *tallies)
 {
   uint32_t n = 0;
-  for (uint32_t code = range.first; code < range.end; code++) {
-    codes[n] = code;
-    tallies[n] = lane[code];
-    n += lane[code] != 0;
-    lane[code] = 0;
+  for (uint32_t first = range.first & -SCANNED_CODES; first < range.end;
+       first += 2 * SCANNED_CODES) {
+    uint64_t bits = occupancy (lane + first);
+    if (first + SCANNED_CODES < range.end)
+      bits |= (uint64_t) occupancy (lane + first + SCANNED_CODES) << SCANNED_CODES;
+    for (; bits; bits &= bits - 1) {
+      const uint32_t code = first + (uint32_t) __builtin_ctzll (bits);
+      codes[n] = code;
+      tallies[n++] = lane[code];
+      lane[code] = 0;
+    }
   }
   return n;
 }

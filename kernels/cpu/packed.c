@@ -1,23 +1,26 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Walks a packed pass's span a strip of TILE_ROWS rows at a time, and makes blocks of each table's
- * slots. */
+/* Walks a packed pass a *strip* of TILE_ROWS rows at a time, from left to right through all its
+ * spans, and makes blocks of each table's slots. */
 
 #include "count.h"
+#include "simd.h"
 #include "unpack.h"
 
-/* Rows of up to so many bytes are likely a zone's, and the next zone is to their right. */
-#define NARROW_ROW_BYTES 512
+/* One table in one span. */
+typedef struct {
+  Slots slots;
+  Counters *counters;
+  bool in_place; /* the frame has its slots as a block already */
+} Part;
 
-/* All of @table's slots in the span. */
 static Slots
-find_slots (const Walk *walk, const Table *table)
+find_slots (const Walk *walk, const Span *span, const Table *table)
 {
-  const Span *span = &walk->span;
   const Reader *now = &walk->sampler->current[table->component],
                *before = &walk->sampler->previous[table->component];
   const CuhistPlane *plane = &walk->planes[now->layout.plane];
-  const size_t top = span->y * now->row_bytes;
+  const size_t top = walk->y * now->row_bytes;
   const uint32_t first = (uint32_t) span->begin[table->first_slot],
                  end = (uint32_t) span->end[table->first_slot];
   Slots slots = {
@@ -31,16 +34,15 @@ find_slots (const Walk *walk, const Table *table)
     .row_bytes = walk->step_y * now->row_bytes,
     .first = first,
     .columns = (end - first + table->slot_spacing - 1) / table->slot_spacing,
-    .rows = span->rows,
+    .rows = walk->rows,
   };
   slots.readable = plane->size - (size_t) (slots.now - (const uint8_t *) plane->data);
   /* Another worker may be writing later rows into the history. */
-  if (slots.before && now->row_bytes)
-    slots.readable = MIN (slots.readable, (span->rows - 1) * slots.row_bytes + plane->stride);
+  if (slots.before && plane->stride)
+    slots.readable = MIN (slots.readable, (walk->rows - 1) * slots.row_bytes + plane->stride);
   return slots;
 }
 
-/* Whether the frame has them as a block already. */
 static bool
 lie_side_by_side (const Slots *slots)
 {
@@ -49,58 +51,92 @@ lie_side_by_side (const Slots *slots)
       (slots->packing == PACKING_8 || (slots->packing == PACKING_16 && native && !slots->shift));
 }
 
-/* For @part of a strip whose rows take @strip_bytes each. */
-static Lookahead
-look_ahead (const Slots *part, size_t strip_bytes)
+/* Returns how many there are. None is empty. */
+static uint32_t
+find_parts (const Walk *walk, Part *parts)
 {
-  const size_t distance = slot_offset (part->packing, part->first) +
-      (strip_bytes <= NARROW_ROW_BYTES ? strip_bytes + 63 : TILE_ROWS * part->row_bytes);
-  return (Lookahead){
-    { (uintptr_t) part->now + distance, part->before ? (uintptr_t) part->before + distance : 0 },
-    part->row_bytes,
-    slot_offset (
-        part->packing, (size_t) TILE_COLUMNS * part->spacing + 2 * (part->packing == PACKING_3X10)),
-  };
+  const Pass *pass = walk->pass;
+  uint32_t n = 0;
+  for (const Target *target = walk->targets; target < walk->targets + walk->n_targets; target++) {
+    for (const Table *table = pass->tables; table < pass->tables + pass->n_tables; table++) {
+      if (!(target->channels >> table->channel & 1) || target->span->end[table->first_slot] == 0)
+        continue;
+      parts[n].slots = find_slots (walk, target->span, table);
+      parts[n].counters = &target->counters[table->channel];
+      parts[n].in_place = lie_side_by_side (&parts[n].slots);
+      n++;
+    }
+  }
+  return n;
 }
 
-/* Of the tables that share a strip, only the one that @fetches looks ahead. */
-static void
-count_strip (const Slots *slots, uint32_t top, bool fetches, Counters *counters)
+/* For the first strip: it fetches the second. */
+static Lookahead
+look_ahead (const Part *parts, uint32_t n)
 {
-  const size_t offset = top * slots->row_bytes,
-               strip_bytes = slot_offset (slots->packing, (size_t) slots->columns * slots->spacing);
-  const bool in_place = lie_side_by_side (slots);
-  Slots part = *slots;
-  part.now += offset;
-  part.before = part.before ? part.before + offset : NULL;
-  part.readable -= offset;
-  part.rows = MIN (TILE_ROWS, slots->rows - top);
-  for (uint32_t x = 0; x < slots->columns; x += part.columns) {
+  const Slots *first = &parts[0].slots, *last = &parts[n - 1].slots;
+  const size_t row_bytes = first->row_bytes, left = slot_offset (first->packing, first->first),
+               right = slot_offset (
+                   last->packing, last->first + (size_t) last->columns * last->spacing),
+               width = MAX (left, right) - left;
+  const uintptr_t below = (uintptr_t) first->now + TILE_ROWS * row_bytes,
+                  to_previous =
+                      first->before ? (uintptr_t) first->before - (uintptr_t) first->now : 0;
+  size_t tiles = 0;
+  for (uint32_t i = 0; i < n; i++)
+    tiles += divide_up (parts[i].slots.columns, TILE_COLUMNS);
+  if (4 * width <= 3 * row_bytes)
+    return (Lookahead){ below + left, TILE_ROWS, row_bytes, width / tiles, to_previous };
+  /* Where little lies between the rows, memory is quickest in order of address. */
+  const size_t step = divide_up (row_bytes * TILE_ROWS, tiles);
+  return (Lookahead){ below, step / CACHE_LINE_BYTES, CACHE_LINE_BYTES, step, to_previous };
+}
+
+static void
+unpack_strip (const Part *part, uint32_t top, uint32_t rows, Lookahead *lookahead)
+{
+  const size_t offset = top * part->slots.row_bytes;
+  Slots slots = part->slots;
+  slots.now += offset;
+  slots.before = slots.before ? slots.before + offset : NULL;
+  slots.readable -= offset;
+  slots.rows = rows;
+  for (uint32_t x = 0; x < part->slots.columns; x += UNPACKED_COLUMNS) {
     Unpacked room;
-    part.first = slots->first + (size_t) x * slots->spacing;
-    part.columns = in_place ? slots->columns : MIN (UNPACKED_COLUMNS, slots->columns - x);
-    const Block block = in_place ? (Block){ part.now + slot_offset (part.packing, part.first),
-      part.row_bytes, part.columns, part.rows, part.packing != PACKING_8 }
-                                 : cuhist_unpack (&part, &room);
-    const Lookahead lookahead = fetches ? look_ahead (&part, strip_bytes) : (Lookahead){ { 0 } };
-    cuhist_count_block (&block, &lookahead, counters);
+    slots.first = part->slots.first + (size_t) x * slots.spacing;
+    slots.columns = MIN (UNPACKED_COLUMNS, part->slots.columns - x);
+    const Block block = cuhist_unpack (&slots, &room);
+    cuhist_count_block (&block, lookahead, part->counters);
   }
+}
+
+static void
+count_strip (const Part *part, uint32_t top, Lookahead *lookahead)
+{
+  const Slots *slots = &part->slots;
+  const uint32_t rows = MIN (TILE_ROWS, slots->rows - top);
+  if (!part->in_place) {
+    unpack_strip (part, top, rows, lookahead);
+    return;
+  }
+  const Block block = { slots->now + top * slots->row_bytes +
+        slot_offset (slots->packing, slots->first),
+    slots->row_bytes, slots->columns, rows, slots->packing == PACKING_16 };
+  cuhist_count_block (&block, lookahead, part->counters);
 }
 
 void
-cuhist_count_packed (const Walk *walk, Counters *counters)
+cuhist_count_packed (const Walk *walk)
 {
-  Slots slots[MAX_TABLES];
-  Counters *targets[MAX_TABLES];
-  uint32_t n = 0;
-  for (const Table *t = walk->pass->tables; t < walk->pass->tables + walk->pass->n_tables; t++) {
-    if (walk->channels >> t->channel & 1) {
-      slots[n] = find_slots (walk, t);
-      targets[n++] = &counters[t->channel];
-    }
-  }
-  for (uint32_t top = 0; top < walk->span.rows; top += TILE_ROWS) {
+  Part parts[MAX_ABREAST * MAX_TABLES];
+  const uint32_t n = find_parts (walk, parts);
+  if (n == 0)
+    return;
+  const Lookahead first = look_ahead (parts, n);
+  for (uint32_t top = 0; top < walk->rows; top += TILE_ROWS) {
+    Lookahead lookahead = first;
+    lookahead.next += top * parts[0].slots.row_bytes;
     for (uint32_t i = 0; i < n; i++)
-      count_strip (&slots[i], top, i == 0, targets[i]);
+      count_strip (&parts[i], top, &lookahead);
   }
 }

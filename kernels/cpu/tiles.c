@@ -12,40 +12,37 @@
 /* A shuffle looks up a *window* of so many codes, and its bytes have room to count four. */
 #define WINDOW_CODES 16
 #define CODES_AT_ONCE 4
-#ifndef TILES_AT_ONCE
+#define EIGHT_SIGNS UINT64_C (0x8080808080808080)
 #define TILES_AT_ONCE 4
-#endif
-#ifndef HINT
-#define HINT _MM_HINT_T1
-#endif
 /* Somewhat past this range, shuffling costs as much as counting one by one. */
-#ifndef WIDEST_RANGE
-#define WIDEST_RANGE 64
-#endif
+#define WIDEST_RANGE 96
 
 _Static_assert(LANE_PADDING >= CODES_AT_ONCE, "tiles add zeros past the last code");
 _Static_assert(TILE_ROWS < 16, "a column's count must fit four bits");
-_Static_assert(WIDEST_RANGE <= 128, "a shuffle ignores bytes from 128");
+_Static_assert(WIDEST_RANGE < 128, "a shuffle ignores bytes from 128");
 
-/* A smooth tile: how far each sample is above the lowest, in any order. 255 is no sample. */
+/* A smooth tile: how far each sample is above the lowest, in any order. Negative bytes are none. */
 typedef struct {
   __m256i rows[TILE_ROWS];
   uint32_t *counters; /* from the lowest code's */
   uint32_t n_codes;
 } Tile;
 
-/* Where a tile is in its block. One that would pass the block's edge has its halves moved back and
- * its last row repeated, so that it reads only samples of the block. */
+/* Where a tile is in its block. One that would pass the block's edge is moved back, and so reads
+ * some samples again. */
 typedef struct {
-  const uint8_t *start;
-  size_t row_bytes;
-  uint32_t columns, rows;
-  ptrdiff_t halves[2]; /* the first column of each, from @start */
+  const uint8_t *halves[2]; /* the start of each, in its first row */
+  __m256i repeats;          /* 128 in each column that is not to be counted */
 } Place;
 
 /* For each four codes of a window: a one in the two bits that count the code. */
 static const _Alignas(16) uint8_t ones[WINDOW_CODES / CODES_AT_ONCE][WINDOW_CODES] = {
   { [0] = 1, 4, 16, 64 }, { [4] = 1, 4, 16, 64 }, { [8] = 1, 4, 16, 64 }, { [12] = 1, 4, 16, 64 }
+};
+
+/* From entry TILE_ROWS - n: what to set in each row of a tile that has only n. */
+static const int32_t absent_rows[2 * TILE_ROWS] = {
+  [TILE_ROWS] = -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1
 };
 
 /* How many samples have each of the window's codes from 4 * @quarter. */
@@ -96,17 +93,37 @@ count_window (const __m256i rows[TILE_ROWS], uint32_t *counters, uint32_t n_code
   }
 }
 
+PORTABLE void
+fetch_lines (uintptr_t at, size_t lines, size_t step)
+{
+  for (size_t done = 0; done < lines; done += TILE_ROWS / 2) {
+#pragma GCC unroll 8
+    for (int i = 0; i < TILE_ROWS / 2; i++, at += step)
+      _mm_prefetch ((const char *) at, _MM_HINT_T1);
+  }
+}
+
+PORTABLE void
+fetch_ahead (Lookahead *lookahead)
+{
+  fetch_lines (lookahead->next, lookahead->lines, lookahead->line_step);
+  if (lookahead->to_previous)
+    fetch_lines (lookahead->next + lookahead->to_previous, lookahead->lines, lookahead->line_step);
+  lookahead->next += lookahead->tile_step;
+}
+
 static AVX2 __attribute__ ((noinline)) void
-count_smooth (Tile *tiles, const Tile *end)
+count_smooth (Tile *tiles, const Tile *end, Lookahead *lookahead)
 {
   for (Tile *tile = tiles; tile < end; tile++) {
     uint32_t *const counters = tile->counters;
     const uint32_t n_codes = tile->n_codes;
+    fetch_ahead (lookahead);
     count_window (tile->rows, counters, n_codes, true);
     for (uint32_t done = WINDOW_CODES; done < n_codes; done += WINDOW_CODES) {
 #pragma GCC unroll 16
       for (int row = 0; row < TILE_ROWS; row++)
-        tile->rows[row] = _mm256_sub_epi8 (tile->rows[row], _mm256_set1_epi8 (WINDOW_CODES));
+        tile->rows[row] = _mm256_subs_epi8 (tile->rows[row], _mm256_set1_epi8 (WINDOW_CODES));
       count_window (tile->rows, counters + done, n_codes - done, false);
     }
   }
@@ -127,83 +144,90 @@ least_byte (__m256i bytes)
   return _mm_minpos_epu16 (_mm_min_epu8 (half, _mm_srli_epi16 (half, 8)));
 }
 
-AVX2 PORTABLE CodeRange
-range_between (__m128i lowest, __m128i inverted_highest, uint32_t top)
+AVX2 PORTABLE uint32_t
+first_word (__m128i words)
 {
-  return (CodeRange){ (uint32_t) _mm_cvtsi128_si32 (lowest) & top,
-    top + 1 - ((uint32_t) _mm_cvtsi128_si32 (inverted_highest) & top) };
+  return (uint16_t) _mm_cvtsi128_si32 (words);
 }
 
-/* 255 for each column that a half has read only because it was moved back. */
+/* 128 in the first @n of 32 bytes, and 0 in the rest. */
 AVX2 PORTABLE __m256i
-repeated_columns (const Place *place)
+first_bytes (size_t n)
 {
-  const __m256i columns = _mm256_setr_epi64x (
-      0x0706050403020100, 0x0f0e0d0c0b0a0908, 0x0706050403020100, 0x0f0e0d0c0b0a0908);
-  return _mm256_cmpgt_epi8 (_mm256_setr_m128i (_mm_set1_epi8 ((char) -place->halves[0]),
-                                _mm_set1_epi8 ((char) (HALF_COLUMNS - place->halves[1]))),
-      columns);
+  static const uint64_t bytes[8] = { EIGHT_SIGNS, EIGHT_SIGNS, EIGHT_SIGNS, EIGHT_SIGNS };
+  return _mm256_loadu_si256 ((const __m256i *) ((const uint8_t *) bytes + TILE_COLUMNS - n));
 }
 
+/* A block that is @small lacks some of a tile's rows or columns. */
+AVX2 PORTABLE Place
+place_tile (const Block *block, size_t x, bool words, bool small)
+{
+  const size_t right = MIN (x + HALF_COLUMNS, block->columns - HALF_COLUMNS),
+               left = small ? MIN (x, right) : right - HALF_COLUMNS;
+  const __m256i repeats = small ? _mm256_permute2x128_si256 (first_bytes (x - left),
+                                      first_bytes (x + HALF_COLUMNS - right), 0x20)
+                                : first_bytes (x - left);
+  /* Packing words swaps the middle quarters of a row. */
+  return (Place){ { block->start + (left << words), block->start + (right << words) },
+    words ? _mm256_permute4x64_epi64 (repeats, _MM_SHUFFLE (3, 1, 2, 0)) : repeats };
+}
+
+/* Words have @lift added, and become the nearest bytes. */
 AVX2 PORTABLE __m256i
-absent_row (const Place *place, int row, bool ragged)
+load_row (const Place *place, size_t offset, bool words, bool small, __m256i lift)
 {
-  if (!ragged)
-    return _mm256_setzero_si256 ();
-  return _mm256_cmpgt_epi32 (_mm256_set1_epi32 (row + 1), _mm256_set1_epi32 ((int) place->rows));
+  const void *left = place->halves[0] + offset,
+             *right = small ? place->halves[1] + offset : (const uint8_t *) left + sizeof (__m256i);
+  if (words)
+    return _mm256_packus_epi16 (_mm256_add_epi16 (_mm256_loadu_si256 (left), lift),
+        _mm256_add_epi16 (_mm256_loadu_si256 (right), lift));
+  return small ? _mm256_loadu2_m128i (right, left) : _mm256_loadu_si256 (left);
 }
 
-/* These two fill the tile's rows, which mean nothing if the range is too wide. */
-
-AVX2 PORTABLE CodeRange
-load_bytes (Tile *tile, const Place *place, bool ragged)
+/* Fills the tile, and returns its lowest code. Both mean nothing if it has too many codes, and
+ * words that are far apart may also seem close across the ends of the table. */
+AVX2 PORTABLE int32_t
+load_tile (Tile *tile, const Block *block, size_t x, bool words, bool small)
 {
+  const Place place = place_tile (block, x, words, small);
+  const int32_t floor = words ? *(const uint16_t *) place.halves[0] - 128 : 0;
+  const __m256i lift = _mm256_set1_epi16 ((short) -floor);
   __m256i rows[TILE_ROWS], lowest = _mm256_set1_epi8 (-1), highest = _mm256_setzero_si256 ();
-  const uint8_t *at = place->start;
 #pragma GCC unroll 16
-  for (uint32_t row = 0; row < TILE_ROWS; row++) {
-    rows[row] = ragged ? _mm256_loadu2_m128i ((const __m128i *) (at + place->halves[1]),
-                             (const __m128i *) (at + place->halves[0]))
-                       : _mm256_loadu_si256 ((const __m256i *) at);
+  for (size_t row = 0; row < TILE_ROWS; row++) {
+    const size_t offset = (small ? MIN (row, block->rows - 1) : row) * block->row_bytes;
+    rows[row] = load_row (&place, offset, words, small, lift);
     lowest = row ? _mm256_min_epu8 (lowest, rows[row]) : rows[0];
     highest = row ? _mm256_max_epu8 (highest, rows[row]) : rows[0];
-    at += row + 1 < place->rows ? place->row_bytes : 0;
   }
   const __m128i least = least_byte (lowest);
-  const __m256i base = _mm256_broadcastb_epi8 (least),
-                absent = ragged ? repeated_columns (place) : _mm256_setzero_si256 ();
+  const __m256i base = _mm256_broadcastb_epi8 (least) ^ place.repeats;
 #pragma GCC unroll 16
-  for (int row = 0; row < TILE_ROWS; row++)
-    tile->rows[row] = _mm256_sub_epi8 (rows[row], base) | absent | absent_row (place, row, ragged);
-  return range_between (least, least_byte (~highest), UINT8_MAX);
+  for (size_t row = 0; row < TILE_ROWS; row++) {
+    tile->rows[row] = _mm256_sub_epi8 (rows[row], base);
+    if (small)
+      tile->rows[row] |= _mm256_set1_epi32 (absent_rows[TILE_ROWS - block->rows + row]);
+  }
+  tile->n_codes = BYTE_CODES - first_word (least_byte (~highest)) - first_word (least);
+  return floor + (int32_t) first_word (least);
 }
 
+/* Of a tile of words, stray bits and all. */
 AVX2 PORTABLE CodeRange
-load_words (Tile *tile, const Place *place, bool ragged)
+range_of_words (const Block *block, size_t x)
 {
-  __m256i lowest = _mm256_set1_epi8 (-1), highest = _mm256_setzero_si256 (), rows[TILE_ROWS];
-  const __m256i low_byte = _mm256_set1_epi16 (UINT8_MAX);
-  const uint8_t *at = place->start;
-#pragma GCC unroll 16
-  for (uint32_t row = 0; row < TILE_ROWS; row++) {
-    const __m256i left = _mm256_loadu_si256 ((const __m256i *) (at + 2 * place->halves[0])),
-                  right = _mm256_loadu_si256 ((const __m256i *) (at + 2 * place->halves[1]));
-    lowest = _mm256_min_epu16 (lowest, _mm256_min_epu16 (left, right));
-    highest = _mm256_max_epu16 (highest, _mm256_max_epu16 (left, right));
-    /* In a narrow range, the low bytes tell the samples apart. */
-    rows[row] = _mm256_packus_epi16 (left & low_byte, right & low_byte);
-    at += row + 1 < place->rows ? place->row_bytes : 0;
+  const Place place = place_tile (block, x, true, true);
+  __m256i lowest = _mm256_set1_epi8 (-1), highest = _mm256_setzero_si256 ();
+  for (size_t row = 0; row < block->rows; row++) {
+    for (int half = 0; half < 2; half++) {
+      const __m256i words =
+          _mm256_loadu_si256 ((const __m256i *) (place.halves[half] + row * block->row_bytes));
+      lowest = _mm256_min_epu16 (lowest, words);
+      highest = _mm256_max_epu16 (highest, words);
+    }
   }
-  const __m128i least = least_word (lowest);
-  const __m256i base = _mm256_broadcastb_epi8 (least);
-  /* Packing swaps the middle quarters of a row. */
-  const __m256i absent = ragged
-      ? _mm256_permute4x64_epi64 (repeated_columns (place), _MM_SHUFFLE (3, 1, 2, 0))
-      : _mm256_setzero_si256 ();
-#pragma GCC unroll 16
-  for (int row = 0; row < TILE_ROWS; row++)
-    tile->rows[row] = _mm256_sub_epi8 (rows[row], base) | absent | absent_row (place, row, ragged);
-  return range_between (least, least_word (~highest), UINT16_MAX);
+  return (CodeRange){ first_word (least_word (lowest)),
+    UINT16_MAX + 1 - first_word (least_word (~highest)) };
 }
 
 PORTABLE void
@@ -214,103 +238,76 @@ count_rough_rows (const uint8_t *at, size_t row_bytes, size_t columns, size_t ro
   const uint32_t mask = counters->size - 1, lane_step = counters->lane_step;
   for (size_t row = 0; row < rows; row++, at += row_bytes) {
     if (words)
-      count_word_row ((const uint16_t *) at, columns, mask, lanes, lane_step);
+      count_word_run ((const uint16_t *) at, columns, mask, lanes, lane_step);
     else
-      count_byte_row (at, columns, lanes);
+      count_byte_run (at, columns, lanes);
   }
 }
 
-static __attribute__ ((noinline)) void
-count_rough (const uint8_t *start, size_t row_bytes, size_t columns, size_t rows, bool words,
-    const Counters *counters)
+/* @range is only right for bytes. */
+static AVX2 __attribute__ ((noinline)) void
+count_rough (const Block *block, size_t x, CodeRange range, Counters *counters)
 {
+  const uint8_t *start = block->start + (x << block->words);
+  const size_t columns = block->columns - x;
+  if (block->words)
+    range = range_of_words (block, x);
+  note_spread (counters, range.end > counters->size ? (CodeRange){ 0, counters->size } : range);
   if (columns < TILE_COLUMNS)
-    count_rough_rows (start, row_bytes, columns, rows, words, counters);
-  else if (words)
-    count_rough_rows (start, row_bytes, TILE_COLUMNS, rows, true, counters);
+    count_rough_rows (start, block->row_bytes, columns, block->rows, block->words, counters);
+  else if (block->words)
+    count_rough_rows (start, block->row_bytes, TILE_COLUMNS, block->rows, true, counters);
   else
-    count_rough_rows (start, row_bytes, TILE_COLUMNS, rows, false, counters);
-}
-
-/* Counts a rough tile at once. Returns whether it is smooth instead, and left in @tile. */
-AVX2 PORTABLE bool
-load_tile (Tile *tile, const Place *place, bool words, bool ragged, Counters *counters)
-{
-  const CodeRange range =
-      words ? load_words (tile, place, ragged) : load_bytes (tile, place, ragged);
-  if (range.end - range.first > WIDEST_RANGE || (words && range.end > counters->size)) {
-    count_rough (place->start, place->row_bytes, place->columns, place->rows, words, counters);
-    note_spread (counters, range.end > counters->size ? (CodeRange){ 0, counters->size } : range);
-    return false;
-  }
-  tile->counters = counters->lanes + range.first;
-  tile->n_codes = range.end - range.first;
-  widen (&counters->occupied, range);
-  return true;
-}
-
-/* The processor does not foresee a walk in tiles. Returns how much of each row is now fetched. */
-static __attribute__ ((noinline)) size_t
-fetch_ahead (const Lookahead *lookahead, size_t fetched, size_t wanted)
-{
-  const size_t row_bytes = lookahead->row_bytes;
-  for (; fetched < wanted; fetched += CACHE_LINE_BYTES) {
-    for (int i = 0; i < 2 && lookahead->starts[i]; i++) {
-      uintptr_t at = lookahead->starts[i] + fetched;
-#pragma GCC unroll 16
-      for (size_t row = 0; row < TILE_ROWS; row++, at += row_bytes)
-        _mm_prefetch ((const char *) at, HINT);
-    }
-  }
-  return fetched;
+    count_rough_rows (start, block->row_bytes, TILE_COLUMNS, block->rows, false, counters);
 }
 
 AVX2 PORTABLE void
-count_tiles (Block block, const Lookahead *lookahead, bool words, Counters *counters)
+count_tiles (const Block *block, Lookahead *lookahead, Counters *counters, bool words, bool small)
 {
-  const uint32_t whole_columns = block.rows == TILE_ROWS ? block.columns & -TILE_COLUMNS : 0;
-  size_t fetched = 0;
-  for (uint32_t x = 0; x < block.columns;) {
+  /* Vector stores may alias anything but a copy. */
+  const Block copy = *block;
+  for (size_t x = 0; x < copy.columns;) {
     /* Several tiles are loaded before any is counted. Their ranges are long known by then, so a
      * wrong guess at the length of a loop is put right quickly. */
     Tile tiles[TILES_AT_ONCE], *tile = tiles;
-    const uint32_t end = MIN (x + TILES_AT_ONCE * TILE_COLUMNS, block.columns);
-    for (; x < MIN (end, whole_columns); x += TILE_COLUMNS) {
-      const Place place = { block.start + (x << words), block.row_bytes, TILE_COLUMNS, TILE_ROWS,
-        { 0, HALF_COLUMNS } };
-      tile += load_tile (tile, &place, words, false, counters);
-    }
+    const size_t end = MIN (x + (size_t) TILES_AT_ONCE * TILE_COLUMNS, copy.columns);
     for (; x < end; x += TILE_COLUMNS) {
-      const ptrdiff_t left = MIN (end - x, TILE_COLUMNS);
-      const Place place = { block.start + (x << words), block.row_bytes, (uint32_t) left,
-        block.rows, { MIN (0, left - HALF_COLUMNS), left - HALF_COLUMNS } };
-      tile += load_tile (tile, &place, words, true, counters);
+      const int32_t lowest = load_tile (tile, &copy, x, words, small);
+      const CodeRange range = { (uint32_t) lowest, (uint32_t) lowest + tile->n_codes };
+      if (tile->n_codes > WIDEST_RANGE || (words && (lowest < 0 || range.end > counters->size))) {
+        fetch_ahead (lookahead);
+        count_rough (block, x, range, counters);
+      } else {
+        widen (&counters->occupied, range);
+        tile++->counters = counters->lanes + lowest;
+      }
     }
-    fetched = fetch_ahead (lookahead, fetched, x / TILE_COLUMNS * lookahead->tile_bytes);
-    count_smooth (tiles, tile);
+    count_smooth (tiles, tile, lookahead);
   }
 }
 
 static AVX2 void
-count_byte_tiles (const Block *block, const Lookahead *lookahead, Counters *counters)
+count_with_avx2 (const Block *block, Lookahead *lookahead, Counters *counters)
 {
-  count_tiles (*block, lookahead, false, counters);
-}
-
-static AVX2 void
-count_word_tiles (const Block *block, const Lookahead *lookahead, Counters *counters)
-{
-  count_tiles (*block, lookahead, true, counters);
+  const bool small = block->rows < TILE_ROWS || block->columns < TILE_COLUMNS;
+  if (block->words && small)
+    count_tiles (block, lookahead, counters, true, true);
+  else if (block->words)
+    count_tiles (block, lookahead, counters, true, false);
+  else if (small)
+    count_tiles (block, lookahead, counters, false, true);
+  else
+    count_tiles (block, lookahead, counters, false, false);
 }
 
 #endif
 
 void
-cuhist_count_block (const Block *block, const Lookahead *lookahead, Counters *counters)
+cuhist_count_block (const Block *block, Lookahead *lookahead, Counters *counters)
 {
 #if HAVE_AVX2
   if (use_avx2 () && block->columns >= HALF_COLUMNS) {
-    (block->words ? count_word_tiles : count_byte_tiles) (block, lookahead, counters);
+    count_with_avx2 (block, lookahead, counters);
     return;
   }
 #endif

@@ -7,18 +7,17 @@
 
 #include "block.h"
 
-#ifndef TILE_ROWS
 #define TILE_ROWS 12
-#endif
 #define TILE_COLUMNS 32
 
-/* Memory that is wanted soon: TILE_ROWS rows, to fetch a little at a time while tiles are counted.
- * It may lie past the frame, which is harmless. */
+/* Memory that is wanted soon, to fetch a little with each tile: the processor does not foresee a
+ * walk in tiles. It may lie past the frame, which is harmless. */
 typedef struct {
-  uintptr_t starts[2]; /* in the frame, and in the previous one; 0: none */
-  size_t row_bytes;
-  size_t tile_bytes; /* how far along those rows each tile takes it */
+  uintptr_t next;
+  size_t lines, line_step; /* for each tile */
+  size_t tile_step;
+  uintptr_t to_previous; /* from the frame to the previous one; 0: that is not wanted */
 } Lookahead;
 
 /* @block has at most TILE_ROWS rows. Where there is no AVX2, it is counted plainly. */
-void cuhist_count_block (const Block *block, const Lookahead *lookahead, Counters *counters);
+void cuhist_count_block (const Block *block, Lookahead *lookahead, Counters *counters);

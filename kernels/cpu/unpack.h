@@ -8,9 +8,7 @@
 #include "tiles.h"
 
 /* Few enough for a block of words and the rows that it is from to share the first cache. */
-#ifndef UNPACKED_COLUMNS
 #define UNPACKED_COLUMNS 384
-#endif
 /* Vectors overrun a row's end by less than this. */
 #define UNPACKED_ROW_BYTES (2 * UNPACKED_COLUMNS + 64)
 

@@ -7,32 +7,43 @@
 
 #include <stdlib.h>
 
-#include "count.h"
 #include "keep.h"
 #include "simd.h"
 
 /* Handing in this often keeps a long array's 32-bit counters from wrapping. */
 #define MOST_PIECES_IN_COUNTERS 8192
 
+/* Zones of a row are counted abreast as far as their counters fit in this. */
+#define ABREAST_BYTES (2 << 20)
+
+static void
+place_counters (const CuhistPlan *plan, uint32_t *lanes, Counters *counters)
+{
+  for (uint32_t i = 0; i < plan->n_channels; i++) {
+    counters[i] = (Counters){ lanes, plan->channels[i].n_tallies };
+    lanes += cuhist_counters_room (counters[i].size);
+  }
+}
+
 bool
 cuhist_worker_prepare (Worker *worker, Crew *crew, CuhistError *error)
 {
   const CuhistPlan *plan = crew->work->outline.plan;
-  size_t room = 0;
+  size_t room = LANE_PADDING;
   for (uint32_t i = 0; i < plan->n_channels; i++)
-    room += 2 * cuhist_counters_room (plan->channels[i].n_tallies);
-  if (!cuhist_reserve (&worker->counter_storage,
-          room * sizeof (uint32_t) + (size_t) 2 * CACHE_LINE_BYTES, error))
+    room += cuhist_counters_room (plan->channels[i].n_tallies);
+  const size_t bytes = room * sizeof (uint32_t), fit = MAX (ABREAST_BYTES / bytes, 1);
+  worker->crew = crew;
+  worker->most_abreast = (uint32_t) MIN (fit, MIN (crew->grouping.most_zones, MAX_ABREAST));
+  if (!cuhist_reserve (
+          &worker->counter_storage, (1 + worker->most_abreast) * bytes + CACHE_LINE_BYTES, error))
     return false;
+
   uint32_t *lanes =
       (uint32_t *) round_up ((uintptr_t) worker->counter_storage.data, CACHE_LINE_BYTES);
-  for (uint32_t i = 0; i < plan->n_channels; i++) {
-    const uint32_t size = plan->channels[i].n_tallies;
-    worker->head[i] = (Counters){ lanes, size };
-    worker->zone[i] = (Counters){ lanes + room / 2, size };
-    lanes += cuhist_counters_room (size);
-  }
-  worker->crew = crew;
+  place_counters (plan, lanes, worker->head);
+  for (uint32_t i = 0; i < worker->most_abreast; i++)
+    place_counters (plan, lanes + (1 + i) * room, worker->zones[i]);
   return cuhist_records_prepare (&worker->records, crew->work, &crew->outlet, error);
 }
 
@@ -51,7 +62,7 @@ take_piece (Worker *worker)
   Crew *crew = worker->crew;
   if (worker->next_piece == worker->end_piece) {
     const uint64_t n_pieces = crew->grouping.n_pieces, claimed = atomic_load (&crew->next_piece);
-    const uint64_t length = (n_pieces - MIN (claimed, n_pieces)) / crew->n_workers / 2 + 1;
+    const uint64_t length = (n_pieces - MIN (claimed, n_pieces)) / (2 * crew->n_workers - 1) + 1;
     worker->next_piece = atomic_fetch_add (&crew->next_piece, length);
     worker->end_piece = worker->next_piece + length;
   }
@@ -80,27 +91,20 @@ start_counters (const Work *work, uint32_t region, Counters *counters)
     cuhist_counters_start (&counters[i], (uint64_t) (box->x1 - box->x0) * (box->y1 - box->y0));
 }
 
+/* Counts the rows from number @from up to @to of @n spans, which lie abreast. */
 static void
-fold_counters (const Work *work, Counters *counters)
-{
-  for (uint32_t i = 0; i < work->outline.plan->n_channels; i++)
-    cuhist_counters_fold (&counters[i]);
-}
-
-/* Counts @channels in @span's rows from number @from up to @to. */
-static void
-count_rows (const Worker *worker, const Span *span, uint32_t from, uint32_t to, uint32_t channels,
-    Counters *counters)
+count_rows (const Worker *worker, const Target *targets, uint32_t n, uint32_t from, uint32_t to)
 {
   const Work *work = worker->crew->work;
-  Walk walk = { &worker->sampler, &work->passes->passes[span->pass], *span, work->outline.step_x,
-    row_step (work, worker->input), channels, work->inputs[worker->input].frame.planes };
-  walk.span.y += from * walk.step_y;
-  walk.span.rows = to - from;
+  const Span *span = targets[0].span;
+  const uint32_t step_y = row_step (work, worker->input);
+  const Walk walk = { &worker->sampler, work->inputs[worker->input].frame.planes,
+    &work->passes->passes[span->pass], span->y + from * step_y, to - from, work->outline.step_x,
+    step_y, targets, n };
   if (walk.pass->kind == PASS_PACKED)
-    cuhist_count_packed (&walk, counters);
+    cuhist_count_packed (&walk);
   else
-    cuhist_count_general (&walk, counters);
+    cuhist_count_general (&walk);
 }
 
 static void
@@ -114,26 +118,64 @@ count_band (Worker *worker, const Group *group, uint32_t band)
                    to = cuhist_rows_before_band (span, band + 1, group->n_bands);
     if (from == to)
       continue;
-    count_rows (worker, span, from, to, group->banded_channels, worker->head);
+    count_rows (worker, &(Target){ span, worker->head, group->banded_channels }, 1, from, to);
     if (span == group->keeping_span)
       cuhist_keep_rows (work, &work->inputs[worker->input], span, from, to);
   }
 }
 
+/* Counts @n zones from region @first, pass by pass. */
 static void
-count_zone (Worker *worker, const Group *group, uint32_t region)
+count_abreast (Worker *worker, uint32_t first, uint32_t n)
 {
   const Work *work = worker->crew->work;
-  const uint32_t *first_spans = &worker->crew->grouping.first_spans[region];
-  start_counters (work, region, worker->zone);
-  for (const Span *span = work->spans + first_spans[0]; span < work->spans + first_spans[1]; span++)
-    count_rows (worker, span, 0, span->rows, ~work->regions[region].skipped_channels, worker->zone);
-  fold_counters (work, worker->zone);
-  for (uint32_t i = 0; i < work->outline.plan->n_channels; i++) {
-    if (group->zoned_channels >> i & 1)
-      cuhist_counters_add (&worker->head[i], &worker->zone[i]);
+  const uint32_t *first_spans = &worker->crew->grouping.first_spans[first];
+  uint32_t next_spans[MAX_ABREAST];
+  memcpy (next_spans, first_spans, n * sizeof *next_spans);
+  for (uint32_t pass = 0; pass < work->passes->n_passes; pass++) {
+    Target targets[MAX_ABREAST];
+    uint32_t n_targets = 0;
+    for (uint32_t i = 0; i < n; i++) {
+      if (next_spans[i] < first_spans[i + 1] && work->spans[next_spans[i]].pass == pass)
+        targets[n_targets++] = (Target){ &work->spans[next_spans[i]++], worker->zones[i],
+          ~(uint32_t) work->regions[first + i].skipped_channels };
+    }
+    if (n_targets > 0)
+      count_rows (worker, targets, n_targets, 0, targets[0].span->rows);
   }
-  cuhist_records_add_counters (&worker->records, region, worker->zone);
+}
+
+static void
+finish_zone (Worker *worker, const Group *group, uint32_t region, Counters *counters)
+{
+  for (uint32_t i = 0; i < worker->crew->work->outline.plan->n_channels; i++) {
+    cuhist_counters_fold (&counters[i]);
+    if (group->zoned_channels >> i & 1)
+      cuhist_counters_add (&worker->head[i], &counters[i]);
+  }
+  cuhist_records_add_counters (&worker->records, region, counters);
+}
+
+/* Counts the zone that is region @first. Memory is read much faster along whole rows, so it takes
+ * and counts with it the claimed zones to its right. Returns how many that makes. */
+static uint32_t
+count_zones (Worker *worker, const Group *group, uint32_t first)
+{
+  const Work *work = worker->crew->work;
+  const WorkRegion *zones = &work->regions[first];
+  const uint32_t most = MIN (worker->most_abreast, group->head + group->n_zones + 1 - first);
+  uint32_t n = 1;
+  for (; n < most && worker->next_piece < worker->end_piece && zones[n].box.y0 == zones->box.y0 &&
+       zones[n].box.y1 == zones->box.y1;
+       n++)
+    worker->next_piece++;
+
+  for (uint32_t i = 0; i < n; i++)
+    start_counters (work, first + i, worker->zones[i]);
+  count_abreast (worker, first, n);
+  for (uint32_t i = 0; i < n; i++)
+    finish_zone (worker, group, first + i, worker->zones[i]);
+  return n;
 }
 
 /* Adds the head's counters, which hold @n_pieces, to the group's tallies, and empties them. */
@@ -172,14 +214,17 @@ count_group (Worker *worker, Group *group, uint64_t piece)
   turn_to_input (worker, work->regions[group->head].input);
   start_counters (work, group->head, worker->head);
   for (; piece < group->first_piece + pieces_of (group) && n_counted < MOST_PIECES_IN_COUNTERS;
-       piece = take_piece (worker), n_counted++) {
+       piece = take_piece (worker)) {
     const uint32_t index = (uint32_t) (piece - group->first_piece);
-    if (index < group->n_bands)
+    if (index < group->n_bands) {
       count_band (worker, group, index);
-    else
-      count_zone (worker, group, group->head + 1 + index - group->n_bands);
+      n_counted++;
+    } else {
+      n_counted += count_zones (worker, group, group->head + 1 + index - group->n_bands);
+    }
   }
-  fold_counters (work, worker->head);
+  for (uint32_t i = 0; i < work->outline.plan->n_channels; i++)
+    cuhist_counters_fold (&worker->head[i]);
   if (n_counted == pieces_of (group) && !work->outline.wide)
     cuhist_records_add_counters (&worker->records, group->head, worker->head);
   else

@@ -4,8 +4,7 @@
 
 #pragma once
 
-#include <pthread.h>
-
+#include "count.h"
 #include "groups.h"
 #include "records.h"
 
@@ -21,7 +20,8 @@ typedef struct {
 /* It starts zeroed, and keeps its memory from one request to the next. */
 typedef struct {
   Crew *crew;
-  Counters head[CUHIST_MAX_CHANNELS], zone[CUHIST_MAX_CHANNELS];
+  Counters head[CUHIST_MAX_CHANNELS], zones[MAX_ABREAST][CUHIST_MAX_CHANNELS];
+  uint32_t most_abreast;      /* of the zones, those that have counters */
   HostBuffer counter_storage; /* all zero between requests */
   Records records;
 
