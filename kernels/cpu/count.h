@@ -25,7 +25,10 @@ typedef struct {
   uint32_t step_x, step_y;
   const Target *targets;
   uint32_t n_targets;
+  bool keeps; /* a packed pass also stores each slot that it reads in the history */
 } Walk;
 
 void cuhist_count_packed (const Walk *walk);
 void cuhist_count_general (const Walk *walk);
+/* The general way's shortcut for one target. False if it does not serve this walk. */
+bool cuhist_count_through_matrix (const Walk *walk, const Target *target);

@@ -123,13 +123,15 @@ count_target (const Walk *walk, const Target *target)
     if (spreads)
       counters->spread = counters->occupied;
   }
-  if (loop.pass.wanted)
-    run_loop (&loop);
+  run_loop (&loop);
 }
 
 void
 cuhist_count_general (const Walk *walk)
 {
-  for (uint32_t i = 0; i < walk->n_targets; i++)
-    count_target (walk, &walk->targets[i]);
+  for (uint32_t i = 0; i < walk->n_targets; i++) {
+    const Target *target = &walk->targets[i];
+    if (walk->pass->channels & target->channels && !cuhist_count_through_matrix (walk, target))
+      count_target (walk, target);
+  }
 }

@@ -8,8 +8,8 @@
 
 #include "tiles.h"
 
-/* Small enough to even out the workers and to stay in the second cache from one pass to the next,
- * large enough that taking one costs nothing. */
+/* Small enough to even out the workers, and to stay in the second cache from one pass to the next.
+ */
 #define BAND_SAMPLES 32768
 
 uint32_t
@@ -101,6 +101,22 @@ find_keeping_span (const Grouping *grouping, const Work *work, uint32_t index)
   return found;
 }
 
+/* Whether @span takes all of a plane that has one component, in a word for each sample. */
+static bool
+reads_whole_plane (const Work *work, const Span *span)
+{
+  const CuhistFormat *format = &work->outline.plan->format;
+  const Pass *pass = &work->passes->passes[span->pass];
+  const CuhistComponent *c = &format->components[pass->component];
+  const InputOutline *input = &work->input_outlines[work->regions[span->region].input];
+  uint32_t in_plane = 0;
+  for (uint32_t i = 0; i < format->n_components; i++)
+    in_plane += format->components[i].plane == c->plane;
+  return in_plane == 1 && pass->packing != PACKING_3X10 && pass->tables[0].slot_spacing == 1 &&
+      span->columns == samples_before (input->width, c->log2_x, c->x_phase) &&
+      span->rows == samples_before (input->height, c->log2_y, c->y_phase);
+}
+
 static void
 index_spans (Grouping *grouping, const Work *work)
 {
@@ -131,8 +147,10 @@ cuhist_grouping_update (
     for (uint32_t head = input->first_region; head < input->first_region + input->n_regions;) {
       Group *group = &grouping->groups[grouping->n_groups++];
       *group = make_group (grouping, work, head, n_workers);
-      if (keeping && keeping->region == head && group->n_bands > 0)
+      if (keeping && keeping->region == head) {
         group->keeping_span = keeping;
+        group->keeps_while_counting = reads_whole_plane (work, keeping);
+      }
       grouping->n_pieces += pieces_of (group);
       grouping->most_zones = MAX (grouping->most_zones, group->n_zones);
       head += 1 + group->n_zones;

@@ -18,6 +18,7 @@ typedef struct {
   /* Its input's only span that reads the history, if the rows of each band may be replaced there as
    * soon as it is counted. */
   const Span *keeping_span;
+  bool keeps_while_counting; /* it reads every slot of its plane, and can store each in passing */
 
   /* While workers share it: the head's tallies from the pieces that they have handed in. */
   uint64_t *tallies;

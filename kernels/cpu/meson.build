@@ -5,6 +5,7 @@ engine_sources += files(
   'general.c',
   'groups.c',
   'keep.c',
+  'matrix.c',
   'narrow.c',
   'packed.c',
   'pool.c',

@@ -11,8 +11,9 @@
 
 /* Wider ranges are mostly zeros in a small region. */
 #define WIDEST_UNLISTED 1024
-/* Codes whose occupancy makes one word. */
+/* So many are tested for samples at once. */
 #define SCANNED_CODES 32
+_Static_assert(SCANNED_CODES <= 2 * LANE_PADDING, "a scan overruns the last code");
 
 /* Nearly all of a zone's tallies are below this. */
 #define SMALL_TALLIES 4096

@@ -31,6 +31,7 @@ find_slots (const Walk *walk, const Span *span, const Table *table)
     .big_endian = now->layout.big_endian,
     .now = now->first_row + top,
     .before = walk->pass->reads_history ? before->first_row + top : NULL,
+    .keeps = walk->keeps,
     .row_bytes = walk->step_y * now->row_bytes,
     .first = first,
     .columns = (end - first + table->slot_spacing - 1) / table->slot_spacing,

@@ -12,6 +12,9 @@
 
 #include "base/common.h"
 
+/* Some tens of microseconds. */
+#define TRIES_BEFORE_SLEEP 10000
+
 typedef struct {
   Pool *pool;
   pthread_t thread;
@@ -31,6 +34,17 @@ await (sem_t *semaphore)
 {
   while (sem_wait (semaphore) != 0 && errno == EINTR)
     continue;
+}
+
+/* Workers finish within moments of each other, and waking from sleep takes longer than that. */
+static void
+await_soon (sem_t *semaphore)
+{
+  for (int i = 0; i < TRIES_BEFORE_SLEEP; i++) {
+    if (sem_trywait (semaphore) == 0)
+      return;
+  }
+  await (semaphore);
 }
 
 static void *
@@ -92,5 +106,5 @@ cuhist_pool_run (Pool *pool, uint32_t n_workers, PoolTask task, void *data)
     sem_post (&pool->helpers[i].start);
   task (data, 0);
   for (uint32_t i = 0; i + 1 < n_workers; i++)
-    await (&pool->done);
+    await_soon (&pool->done);
 }

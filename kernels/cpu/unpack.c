@@ -48,13 +48,24 @@ unpack_plainly (
           : (slots)->packing == PACKING_16 ? UNPACK_WITH_SPACING (PACKING_16, (slots)->spacing) \
                                            : UNPACK_WITH_SPACING (PACKING_3X10, (slots)->spacing))
 
-/* Row @y, from column @from. */
+/* These two take row @y, from column @from. */
+
+PORTABLE void
+keep_rest_of_row (const Slots *slots, size_t y, size_t from)
+{
+  const size_t offset = y * slots->row_bytes + slot_offset (slots->packing, slots->first + from);
+  if (slots->keeps)
+    memcpy ((uint8_t *) slots->before + offset, slots->now + offset,
+        slot_offset (slots->packing, slots->columns - from));
+}
+
 static __attribute__ ((noinline)) void
 finish_row (const Slots *slots, size_t y, size_t from, uint8_t *to)
 {
 #define UNPACK(packing, spacing) unpack_plainly (*slots, packing, spacing, y, from, to)
   UNPACK_WITH_CONSTANTS (slots);
 #undef UNPACK
+  keep_rest_of_row (slots, y, from);
 }
 
 #if HAVE_AVX2
@@ -154,11 +165,17 @@ unpack_run (const Slots *slots, Packing packing, size_t spacing, size_t y, __m25
   if (packing == PACKING_16 && spacing == 3)
     return 0;
 #pragma GCC unroll 2
-  for (; x + at_once <= slots->columns; x += at_once, offset += step)
-    *to++ = unpack_vector (slots, offset, packing, spacing);
+  for (; x + at_once <= slots->columns; x += at_once, offset += step) {
+    const __m256i codes = unpack_vector (slots, offset, packing, spacing);
+    if (spacing == 1 && slots->keeps)
+      _mm256_storeu_si256 (
+          (__m256i *) (slots->before + offset), gather (slots->now + offset, packing, 1));
+    *to++ = codes;
+  }
   if (x == slots->columns || spacing == 3 || offset + step > slots->readable)
     return x;
   *to = put_in_order (unpack_vector (slots, offset, packing, spacing), packing, spacing);
+  keep_rest_of_row (slots, y, x);
   return slots->columns;
 }
 

@@ -25,6 +25,7 @@ typedef struct {
   bool big_endian;
   const uint8_t *now;    /* the start of its first row */
   const uint8_t *before; /* the same in the previous frame; NULL: no differences are taken */
+  bool keeps;            /* the slots replace those there. Only for a spacing of 1 in whole words */
   size_t row_bytes;
   size_t readable; /* bytes from either of those */
   size_t first;    /* slot in each row */

@@ -91,20 +91,24 @@ start_counters (const Work *work, uint32_t region, Counters *counters)
     cuhist_counters_start (&counters[i], (uint64_t) (box->x1 - box->x0) * (box->y1 - box->y0));
 }
 
-/* Counts the rows from number @from up to @to of @n spans, which lie abreast. */
-static void
-count_rows (const Worker *worker, const Target *targets, uint32_t n, uint32_t from, uint32_t to)
+/* Of all the rows of @n spans, which lie abreast. */
+static Walk
+make_walk (const Worker *worker, const Target *targets, uint32_t n)
 {
   const Work *work = worker->crew->work;
   const Span *span = targets[0].span;
-  const uint32_t step_y = row_step (work, worker->input);
-  const Walk walk = { &worker->sampler, work->inputs[worker->input].frame.planes,
-    &work->passes->passes[span->pass], span->y + from * step_y, to - from, work->outline.step_x,
-    step_y, targets, n };
-  if (walk.pass->kind == PASS_PACKED)
-    cuhist_count_packed (&walk);
+  return (Walk){ &worker->sampler, work->inputs[worker->input].frame.planes,
+    &work->passes->passes[span->pass], span->y, span->rows, work->outline.step_x,
+    row_step (work, worker->input), targets, n };
+}
+
+static void
+count_walk (const Walk *walk)
+{
+  if (walk->pass->kind == PASS_PACKED)
+    cuhist_count_packed (walk);
   else
-    cuhist_count_general (&walk);
+    cuhist_count_general (walk);
 }
 
 static void
@@ -116,10 +120,15 @@ count_band (Worker *worker, const Group *group, uint32_t band)
        span++) {
     const uint32_t from = cuhist_rows_before_band (span, band, group->n_bands),
                    to = cuhist_rows_before_band (span, band + 1, group->n_bands);
-    if (from == to)
+    if (from == to || !(work->passes->passes[span->pass].channels & group->banded_channels))
       continue;
-    count_rows (worker, &(Target){ span, worker->head, group->banded_channels }, 1, from, to);
-    if (span == group->keeping_span)
+    const Target target = { span, worker->head, group->banded_channels };
+    Walk walk = make_walk (worker, &target, 1);
+    walk.y += from * walk.step_y;
+    walk.rows = to - from;
+    walk.keeps = span == group->keeping_span && group->keeps_while_counting;
+    count_walk (&walk);
+    if (span == group->keeping_span && !walk.keeps)
       cuhist_keep_rows (work, &work->inputs[worker->input], span, from, to);
   }
 }
@@ -140,8 +149,10 @@ count_abreast (Worker *worker, uint32_t first, uint32_t n)
         targets[n_targets++] = (Target){ &work->spans[next_spans[i]++], worker->zones[i],
           ~(uint32_t) work->regions[first + i].skipped_channels };
     }
-    if (n_targets > 0)
-      count_rows (worker, targets, n_targets, 0, targets[0].span->rows);
+    if (n_targets == 0)
+      continue;
+    const Walk walk = make_walk (worker, targets, n_targets);
+    count_walk (&walk);
   }
 }
 

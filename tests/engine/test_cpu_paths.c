@@ -325,10 +325,81 @@ test_records (void)
     cuhist_engine_free (engines[i]);
 }
 
+static CuhistResult *
+count_once (CuhistEngine *engine, const CuhistRequest *request, bool plain_c_only)
+{
+  CuhistError error;
+  cuhist_plain_c_only = plain_c_only;
+  assert_succeeds (cuhist_send (engine, request, &error), error);
+  return cuhist_receive (engine, NULL);
+}
+
+/* The formulas in plain C are the reference for their AVX2 form. */
+static void
+test_matrices (void)
+{
+  CuhistEngine *engine = cuhist_engine_new (&(CuhistEngineParams){ .n_threads = 2 }, NULL);
+  for (uint32_t seed = 0; seed < test_rounds (400); seed++) {
+    GRand *rand = g_rand_new_with_seed (seed);
+    const CuhistFormat format = draw_format (rand, true);
+    const uint32_t width = draw (rand, 1, one_in (rand, 4) ? 900 : 100),
+                   height = draw (rand, 1, 40);
+    Trial trial = { { (seed % 2 ? picture_new : picture_new_smooth) (
+        rand, &format, width, height) } };
+    for (CuhistSource source = CUHIST_SOURCE_RED; source <= CUHIST_SOURCE_MAX_RGB; source++) {
+      const bool needs_rgb = source >= CUHIST_SOURCE_LUMA && source <= CUHIST_SOURCE_CR;
+      if (!needs_rgb || format.model == CUHIST_MODEL_RGB)
+        trial.channels[trial.n_channels++].source = source;
+    }
+    trial.plan = new_plan (&format, trial.channels, trial.n_channels);
+    draw_group (rand, &trial);
+    CuhistInput input = { sizeof input, trial.pictures[0]->frame, trial.regions, trial.n_regions };
+    input.frame.interlaced = one_in (rand, 4);
+    CuhistRequest request = { sizeof request, trial.plan, &input, 1, .step_y = draw (rand, 0, 2) };
+    CuhistResult *expected = count_once (engine, &request, true),
+                 *actual = count_once (engine, &request, false);
+    if (!same_records (actual, expected))
+      g_error ("seed %u differs", seed);
+    cuhist_result_free (expected);
+    cuhist_result_free (actual);
+    cuhist_plan_unref (trial.plan);
+    picture_free (trial.pictures[0]);
+    g_rand_free (rand);
+  }
+  cuhist_engine_free (engine);
+}
+
+/* The most samples that a frame has overflow the 64 bits in which ranks are usually found. */
+static void
+test_ranks_of_largest_frame (void)
+{
+  const size_t size = (size_t) CUHIST_MAX_SIZE * CUHIST_MAX_SIZE;
+  g_autofree uint8_t *bytes = g_malloc0 (size);
+  memset (bytes, 9, size / 64);
+  CuhistPlan *plain =
+      new_plan (&(CuhistFormat){ { { .word_bytes = 1 } }, 1 }, &(CuhistChannel){ 0 }, 1);
+  const CuhistQuestion questions[] = { { sizeof (CuhistQuestion), .percent = 98.4375 },
+    { sizeof (CuhistQuestion), .percent = 98.437500001 } };
+  CuhistPlan *plan = cuhist_plan_with_questions (plain, questions, 2, NULL);
+  CuhistEngine *engine = cuhist_engine_new (&(CuhistEngineParams){ .n_threads = 1 }, NULL);
+  const CuhistInput input = { sizeof input,
+    { { { bytes, CUHIST_MAX_SIZE, size } }, CUHIST_MAX_SIZE, CUHIST_MAX_SIZE } };
+  CuhistResult *result =
+      count_once (engine, &(CuhistRequest){ sizeof (CuhistRequest), plan, &input, 1 }, false);
+  g_assert_cmpfloat (cuhist_result_answer (result, 0, 0), ==, 0);
+  g_assert_cmpfloat (cuhist_result_answer (result, 0, 1), ==, 9);
+  cuhist_result_free (result);
+  cuhist_engine_free (engine);
+  cuhist_plan_unref (plan);
+  cuhist_plan_unref (plain);
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/cpu/paths/records", test_records);
+  g_test_add_func ("/cpu/paths/matrices", test_matrices);
+  g_test_add_func ("/cpu/paths/ranks-of-largest-frame", test_ranks_of_largest_frame);
   return g_test_run ();
 }
