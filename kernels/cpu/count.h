@@ -1,28 +1,34 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The CPU's inner loops. They count into *lanes*: several 32-bit copies of each table, so that a
- * run of equal samples does not wait on one counter. */
+/* The two ways to count spans. */
 
 #pragma once
 
+#include "counters.h"
 #include "plan/pass.h"
 
-#define MAX_LANES 24
-/* A general pass has a lane for each table, or this many if it has only one. */
-#define SINGLE_TABLE_LANES 4
+#define MAX_ABREAST 16
 
-/* A worker's counters for one pass. */
+/* What one span of a walk adds to. */
 typedef struct {
-  uint32_t *counters;
-  uint32_t n_lanes;
-  uint32_t lane_size;
-  uint8_t table_of[MAX_LANES]; /* or NO_TABLE */
-} Lanes;
+  const Span *span;
+  Counters *counters; /* for each of the plan's channels */
+  uint32_t channels;  /* a bit for each to count, if the pass has it */
+} Target;
 
-/* Sets all but the counters, of which there must be n_lanes * lane_size. */
-void cuhist_lanes_shape (Lanes *lanes, const Pass *pass);
+/* Rows of one pass's spans, which lie abreast from left to right. */
+typedef struct {
+  const Sampler *sampler;
+  const CuhistPlane *planes; /* of the frame */
+  const Pass *pass;
+  uint32_t y, rows; /* in place of the spans' own */
+  uint32_t step_x, step_y;
+  const Target *targets;
+  uint32_t n_targets;
+  bool keeps; /* a packed pass also stores each slot that it reads in the history */
+} Walk;
 
-void cuhist_count_packed (const Sampler *sampler, const Pass *pass, const Span *span,
-    uint32_t step_y, const Lanes *lanes);
-void cuhist_count_general (const Sampler *sampler, const Pass *pass, const Span *span,
-    uint32_t step_x, uint32_t step_y, const Lanes *lanes);
+void cuhist_count_packed (const Walk *walk);
+void cuhist_count_general (const Walk *walk);
+/* The general way's shortcut for one target. False if it does not serve this walk. */
+bool cuhist_count_through_matrix (const Walk *walk, const Target *target);

@@ -1,7 +1,16 @@
 engine_sources += files(
   'backend.c',
+  'block.c',
+  'counters.c',
   'general.c',
+  'groups.c',
+  'keep.c',
+  'matrix.c',
+  'narrow.c',
   'packed.c',
   'pool.c',
+  'records.c',
   'tiles.c',
+  'unpack.c',
+  'worker.c',
 )

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Starts, wakes and stops the helper threads. */
+
 #include "pool.h"
 
 #include <errno.h>
@@ -9,6 +11,9 @@
 #include <string.h>
 
 #include "base/common.h"
+
+/* Some tens of microseconds. */
+#define TRIES_BEFORE_SLEEP 10000
 
 typedef struct {
   Pool *pool;
@@ -29,6 +34,17 @@ await (sem_t *semaphore)
 {
   while (sem_wait (semaphore) != 0 && errno == EINTR)
     continue;
+}
+
+/* Workers finish within moments of each other, and waking from sleep takes longer than that. */
+static void
+await_soon (sem_t *semaphore)
+{
+  for (int i = 0; i < TRIES_BEFORE_SLEEP; i++) {
+    if (sem_trywait (semaphore) == 0)
+      return;
+  }
+  await (semaphore);
 }
 
 static void *
@@ -82,13 +98,13 @@ cuhist_pool_free (Pool *pool)
 }
 
 void
-cuhist_pool_run (Pool *pool, PoolTask task, void *data)
+cuhist_pool_run (Pool *pool, uint32_t n_workers, PoolTask task, void *data)
 {
   pool->task = task;
   pool->data = data;
-  for (uint32_t i = 0; i < pool->n_helpers; i++)
+  for (uint32_t i = 0; i + 1 < n_workers; i++)
     sem_post (&pool->helpers[i].start);
   task (data, 0);
-  for (uint32_t i = 0; i < pool->n_helpers; i++)
-    await (&pool->done);
+  for (uint32_t i = 0; i + 1 < n_workers; i++)
+    await_soon (&pool->done);
 }

@@ -1,185 +1,315 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Counts smooth tiles with byte shuffles, and rough ones sample by sample. */
+
 #include "tiles.h"
 
-#ifdef __x86_64__
+#include "simd.h"
 
-#include <immintrin.h>
-#include <pthread.h>
+#if HAVE_AVX2
 
-#define AVX2 __attribute__ ((target ("avx2")))
-#define HALF_BYTES 16
-#define CACHE_LINE_BYTES 64
-#define CODES_AT_ONCE (TILE_OVERRUN + 1)
-/* Somewhat past this range, comparing costs as much as counting one by one. */
-#define WIDEST_RANGE 40
+#define HALF_COLUMNS (TILE_COLUMNS / 2)
+/* A shuffle looks up a *window* of so many codes, and its bytes have room to count four. */
+#define WINDOW_CODES 16
+#define CODES_AT_ONCE 4
+#define EIGHT_SIGNS UINT64_C (0x8080808080808080)
+#define TILES_AT_ONCE 4
+/* Somewhat past this range, shuffling costs as much as counting one by one. */
+#define WIDEST_RANGE 96
 
-/* For each spacing, channel and vector of a tile's row: the shuffle that moves the channel's bytes
- * to places that the row's other vectors leave empty. */
-static _Alignas(
-    sizeof (__m256i)) uint8_t gathers[MAX_PERIOD + 1][MAX_PERIOD][MAX_PERIOD][TILE_COLUMNS];
+_Static_assert(LANE_PADDING >= CODES_AT_ONCE, "tiles add zeros past the last code");
+_Static_assert(TILE_ROWS < 16, "a column's count must fit four bits");
+_Static_assert(WIDEST_RANGE < 128, "a shuffle ignores bytes from 128");
 
-static void
-fill_gathers (void)
+/* A smooth tile: how far each sample is above the lowest, in any order. Negative bytes are none. */
+typedef struct {
+  __m256i rows[TILE_ROWS];
+  uint32_t *counters; /* from the lowest code's */
+  uint32_t n_codes;
+} Tile;
+
+/* Where a tile is in its block. One that would pass the block's edge is moved back, and so reads
+ * some samples again. */
+typedef struct {
+  const uint8_t *halves[2]; /* the start of each, in its first row */
+  __m256i repeats;          /* 128 in each column that is not to be counted */
+} Place;
+
+/* For each four codes of a window: a one in the two bits that count the code. */
+static const _Alignas(16) uint8_t ones[WINDOW_CODES / CODES_AT_ONCE][WINDOW_CODES] = {
+  { [0] = 1, 4, 16, 64 }, { [4] = 1, 4, 16, 64 }, { [8] = 1, 4, 16, 64 }, { [12] = 1, 4, 16, 64 }
+};
+
+/* From entry TILE_ROWS - n: what to set in each row of a tile that has only n. */
+static const int32_t absent_rows[2 * TILE_ROWS] = {
+  [TILE_ROWS] = -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1
+};
+
+/* How many samples have each of the window's codes from 4 * @quarter. */
+AVX2 PORTABLE __m128i
+count_four_codes (const __m256i rows[TILE_ROWS], uint32_t quarter)
 {
-  const uint8_t takes_nothing = 0x80;
-  memset (gathers, takes_nothing, sizeof gathers);
-  for (uint32_t spacing = 2; spacing <= MAX_PERIOD; spacing++) {
-    uint32_t filled[MAX_PERIOD][2] = { 0 };
-    for (uint32_t byte = 0; byte < spacing * TILE_COLUMNS; byte++) {
-      const uint32_t channel = byte % spacing, half = byte / HALF_BYTES % 2;
-      gathers[spacing][channel][byte / TILE_COLUMNS][half * HALF_BYTES + filled[channel][half]++] =
-          byte % HALF_BYTES;
+  const __m256i table = _mm256_broadcastsi128_si256 (*(const __m128i *) ones[quarter]);
+  const __m256i zero = _mm256_setzero_si256 (), pairs = _mm256_set1_epi8 (0x33),
+                nibble = _mm256_set1_epi8 (0x0f);
+  /* Two bits can count three rows. Then the odd codes move out, so that each has four bits. */
+  __m256i all = zero, odd = zero;
+#pragma GCC unroll 5
+  for (int top = 0; top < TILE_ROWS; top += 3) {
+    __m256i three = zero;
+#pragma GCC unroll 3
+    for (int row = top; row < MIN (top + 3, TILE_ROWS); row++)
+      three = _mm256_add_epi8 (three, _mm256_shuffle_epi8 (table, rows[row]));
+    all = _mm256_add_epi16 (all, three);
+    odd = _mm256_add_epi8 (odd, _mm256_srli_epi16 (three, 2) & pairs);
+  }
+  const __m256i even = _mm256_sub_epi16 (all, _mm256_slli_epi16 (odd, 2));
+
+  const __m256i low = _mm256_packus_epi32 (
+      _mm256_sad_epu8 (even & nibble, zero), _mm256_sad_epu8 (odd & nibble, zero));
+  const __m256i high =
+      _mm256_packus_epi32 (_mm256_sad_epu8 (_mm256_srli_epi16 (even, 4) & nibble, zero),
+          _mm256_sad_epu8 (_mm256_srli_epi16 (odd, 4) & nibble, zero));
+  const __m256i sums = _mm256_madd_epi16 (_mm256_packus_epi32 (low, high), _mm256_set1_epi16 (1));
+  return _mm_add_epi32 (_mm256_castsi256_si128 (sums), _mm256_extracti128_si256 (sums, 1));
+}
+
+/* A shuffle reads only four bits, so a window also counts the samples of all later windows. Each of
+ * those takes its own count back from the one before it. */
+AVX2 PORTABLE void
+count_window (const __m256i rows[TILE_ROWS], uint32_t *counters, uint32_t n_codes, bool is_first)
+{
+#pragma GCC unroll 4
+  for (uint32_t quarter = 0; quarter < WINDOW_CODES / CODES_AT_ONCE; quarter++) {
+    if (quarter > 0 && quarter * CODES_AT_ONCE >= n_codes)
+      break;
+    const __m128i counts = count_four_codes (rows, quarter);
+    __m128i *to = (__m128i *) counters + quarter;
+    _mm_storeu_si128 (to, _mm_add_epi32 (_mm_loadu_si128 (to), counts));
+    if (!is_first) {
+      to -= WINDOW_CODES / CODES_AT_ONCE;
+      _mm_storeu_si128 (to, _mm_sub_epi32 (_mm_loadu_si128 (to), counts));
     }
   }
 }
 
-bool
-cuhist_tiles_available (void)
+PORTABLE void
+fetch_lines (uintptr_t at, size_t lines, size_t step)
 {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once (&once, fill_gathers);
-  return __builtin_cpu_supports ("avx2");
+  for (size_t done = 0; done < lines; done += TILE_ROWS / 2) {
+#pragma GCC unroll 8
+    for (int i = 0; i < TILE_ROWS / 2; i++, at += step)
+      _mm_prefetch ((const char *) at, _MM_HINT_T1);
+  }
 }
 
-/* One channel of a tile, with each row's samples in any order. */
-typedef struct {
-  __m256i rows[TILE_ROWS];
-  uint32_t lowest, highest;
-} Tile;
-
-AVX2 PORTABLE __m256i
-gather_row (const uint8_t *row, uint32_t spacing, uint32_t channel)
+PORTABLE void
+fetch_ahead (Lookahead *lookahead)
 {
-  const __m256i *vectors = (const __m256i *) row;
-  if (spacing == 1)
-    return _mm256_loadu_si256 (vectors);
-  __m256i samples = _mm256_setzero_si256 ();
-  for (uint32_t i = 0; i < spacing; i++)
-    samples |= _mm256_shuffle_epi8 (_mm256_loadu_si256 (vectors + i),
-        _mm256_load_si256 ((const __m256i *) gathers[spacing][channel][i]));
-  return samples;
+  fetch_lines (lookahead->next, lookahead->lines, lookahead->line_step);
+  if (lookahead->to_previous)
+    fetch_lines (lookahead->next + lookahead->to_previous, lookahead->lines, lookahead->line_step);
+  lookahead->next += lookahead->tile_step;
+}
+
+static AVX2 __attribute__ ((noinline)) void
+count_smooth (Tile *tiles, const Tile *end, Lookahead *lookahead)
+{
+  for (Tile *tile = tiles; tile < end; tile++) {
+    uint32_t *const counters = tile->counters;
+    const uint32_t n_codes = tile->n_codes;
+    fetch_ahead (lookahead);
+    count_window (tile->rows, counters, n_codes, true);
+    for (uint32_t done = WINDOW_CODES; done < n_codes; done += WINDOW_CODES) {
+#pragma GCC unroll 16
+      for (int row = 0; row < TILE_ROWS; row++)
+        tile->rows[row] = _mm256_subs_epi8 (tile->rows[row], _mm256_set1_epi8 (WINDOW_CODES));
+      count_window (tile->rows, counters + done, n_codes - done, false);
+    }
+  }
+}
+
+AVX2 PORTABLE __m128i
+least_word (__m256i words)
+{
+  return _mm_minpos_epu16 (
+      _mm_min_epu16 (_mm256_castsi256_si128 (words), _mm256_extracti128_si256 (words, 1)));
+}
+
+AVX2 PORTABLE __m128i
+least_byte (__m256i bytes)
+{
+  const __m128i half =
+      _mm_min_epu8 (_mm256_castsi256_si128 (bytes), _mm256_extracti128_si256 (bytes, 1));
+  return _mm_minpos_epu16 (_mm_min_epu8 (half, _mm_srli_epi16 (half, 8)));
 }
 
 AVX2 PORTABLE uint32_t
-lowest_byte (__m256i bytes)
+first_word (__m128i words)
 {
-  __m128i half = _mm_min_epu8 (_mm256_castsi256_si128 (bytes), _mm256_extracti128_si256 (bytes, 1));
-  half = _mm_min_epu8 (half, _mm_srli_epi16 (half, 8));
-  return (uint8_t) _mm_cvtsi128_si32 (_mm_minpos_epu16 (half));
+  return (uint16_t) _mm_cvtsi128_si32 (words);
 }
 
-AVX2 PORTABLE void
-load_tile (Tile *tile, const uint8_t *start, size_t row_bytes, uint32_t spacing, uint32_t channel)
-{
-  __m256i lowest = _mm256_set1_epi8 (-1), highest = _mm256_setzero_si256 ();
-#pragma GCC unroll 8
-  for (size_t row = 0; row < TILE_ROWS; row++) {
-    tile->rows[row] = gather_row (start + row * row_bytes, spacing, channel);
-    lowest = _mm256_min_epu8 (lowest, tile->rows[row]);
-    highest = _mm256_max_epu8 (highest, tile->rows[row]);
-  }
-  tile->lowest = lowest_byte (lowest);
-  tile->highest = 255 - lowest_byte (~highest);
-}
-
-/* How many samples equal @code, as four partial sums of 64 bits. */
+/* 128 in the first @n of 32 bytes, and 0 in the rest. */
 AVX2 PORTABLE __m256i
-count_equal (const Tile *tile, __m256i code)
+first_bytes (size_t n)
 {
-  __m256i matches = _mm256_setzero_si256 ();
-#pragma GCC unroll 8
-  for (int row = 0; row < TILE_ROWS; row++)
-    matches = _mm256_sub_epi8 (matches, _mm256_cmpeq_epi8 (tile->rows[row], code));
-  return _mm256_sad_epu8 (matches, _mm256_setzero_si256 ());
+  static const uint64_t bytes[8] = { EIGHT_SIGNS, EIGHT_SIGNS, EIGHT_SIGNS, EIGHT_SIGNS };
+  return _mm256_loadu_si256 ((const __m256i *) ((const uint8_t *) bytes + TILE_COLUMNS - n));
+}
+
+/* A block that is @small lacks some of a tile's rows or columns. */
+AVX2 PORTABLE Place
+place_tile (const Block *block, size_t x, bool words, bool small)
+{
+  const size_t right = MIN (x + HALF_COLUMNS, block->columns - HALF_COLUMNS),
+               left = small ? MIN (x, right) : right - HALF_COLUMNS;
+  const __m256i repeats = small ? _mm256_permute2x128_si256 (first_bytes (x - left),
+                                      first_bytes (x + HALF_COLUMNS - right), 0x20)
+                                : first_bytes (x - left);
+  /* Packing words swaps the middle quarters of a row. */
+  return (Place){ { block->start + (left << words), block->start + (right << words) },
+    words ? _mm256_permute4x64_epi64 (repeats, _MM_SHUFFLE (3, 1, 2, 0)) : repeats };
+}
+
+/* Words have @lift added, and become the nearest bytes. */
+AVX2 PORTABLE __m256i
+load_row (const Place *place, size_t offset, bool words, bool small, __m256i lift)
+{
+  const void *left = place->halves[0] + offset,
+             *right = small ? place->halves[1] + offset : (const uint8_t *) left + sizeof (__m256i);
+  if (words)
+    return _mm256_packus_epi16 (_mm256_add_epi16 (_mm256_loadu_si256 (left), lift),
+        _mm256_add_epi16 (_mm256_loadu_si256 (right), lift));
+  return small ? _mm256_loadu2_m128i (right, left) : _mm256_loadu_si256 (left);
+}
+
+/* Fills the tile, and returns its lowest code. Both mean nothing if it has too many codes, and
+ * words that are far apart may also seem close across the ends of the table. */
+AVX2 PORTABLE int32_t
+load_tile (Tile *tile, const Block *block, size_t x, bool words, bool small)
+{
+  const Place place = place_tile (block, x, words, small);
+  const int32_t floor = words ? *(const uint16_t *) place.halves[0] - 128 : 0;
+  const __m256i lift = _mm256_set1_epi16 ((short) -floor);
+  __m256i rows[TILE_ROWS], lowest = _mm256_set1_epi8 (-1), highest = _mm256_setzero_si256 ();
+#pragma GCC unroll 16
+  for (size_t row = 0; row < TILE_ROWS; row++) {
+    const size_t offset = (small ? MIN (row, block->rows - 1) : row) * block->row_bytes;
+    rows[row] = load_row (&place, offset, words, small, lift);
+    lowest = row ? _mm256_min_epu8 (lowest, rows[row]) : rows[0];
+    highest = row ? _mm256_max_epu8 (highest, rows[row]) : rows[0];
+  }
+  const __m128i least = least_byte (lowest);
+  const __m256i base = _mm256_broadcastb_epi8 (least) ^ place.repeats;
+#pragma GCC unroll 16
+  for (size_t row = 0; row < TILE_ROWS; row++) {
+    tile->rows[row] = _mm256_sub_epi8 (rows[row], base);
+    if (small)
+      tile->rows[row] |= _mm256_set1_epi32 (absent_rows[TILE_ROWS - block->rows + row]);
+  }
+  tile->n_codes = BYTE_CODES - first_word (least_byte (~highest)) - first_word (least);
+  return floor + (int32_t) first_word (least);
+}
+
+/* Of a tile of words, stray bits and all. */
+AVX2 PORTABLE CodeRange
+range_of_words (const Block *block, size_t x)
+{
+  const Place place = place_tile (block, x, true, true);
+  __m256i lowest = _mm256_set1_epi8 (-1), highest = _mm256_setzero_si256 ();
+  for (size_t row = 0; row < block->rows; row++) {
+    for (int half = 0; half < 2; half++) {
+      const __m256i words =
+          _mm256_loadu_si256 ((const __m256i *) (place.halves[half] + row * block->row_bytes));
+      lowest = _mm256_min_epu16 (lowest, words);
+      highest = _mm256_max_epu16 (highest, words);
+    }
+  }
+  return (CodeRange){ first_word (least_word (lowest)),
+    UINT16_MAX + 1 - first_word (least_word (~highest)) };
+}
+
+PORTABLE void
+count_rough_rows (const uint8_t *at, size_t row_bytes, size_t columns, size_t rows, bool words,
+    const Counters *counters)
+{
+  uint32_t *const lanes = counters->lanes;
+  const uint32_t mask = counters->size - 1, lane_step = counters->lane_step;
+  for (size_t row = 0; row < rows; row++, at += row_bytes) {
+    if (words)
+      count_word_run ((const uint16_t *) at, columns, mask, lanes, lane_step);
+    else
+      count_byte_run (at, columns, lanes);
+  }
+}
+
+/* @range is only right for bytes. */
+static AVX2 __attribute__ ((noinline)) void
+count_rough (const Block *block, size_t x, CodeRange range, Counters *counters)
+{
+  const uint8_t *start = block->start + (x << block->words);
+  const size_t columns = block->columns - x;
+  if (block->words)
+    range = range_of_words (block, x);
+  note_spread (counters, range.end > counters->size ? (CodeRange){ 0, counters->size } : range);
+  if (columns < TILE_COLUMNS)
+    count_rough_rows (start, block->row_bytes, columns, block->rows, block->words, counters);
+  else if (block->words)
+    count_rough_rows (start, block->row_bytes, TILE_COLUMNS, block->rows, true, counters);
+  else
+    count_rough_rows (start, block->row_bytes, TILE_COLUMNS, block->rows, false, counters);
 }
 
 AVX2 PORTABLE void
-count_tile (const Tile *tile, uint32_t *counters)
-{
-  __m256i code = _mm256_set1_epi8 ((char) tile->lowest);
-  for (uint32_t first = tile->lowest, last = tile->highest; first <= last; first += CODES_AT_ONCE) {
-    /* Each code gets 16 bits of the partial sums, so that they are all added up together. */
-    __m256i parts = _mm256_setzero_si256 ();
-#pragma GCC unroll 4
-    for (int i = 0; i < CODES_AT_ONCE; i++) {
-      parts |= _mm256_slli_epi64 (count_equal (tile, code), 16 * i);
-      code = _mm256_add_epi8 (code, _mm256_set1_epi8 (1));
-    }
-    __m128i sums =
-        _mm_add_epi16 (_mm256_castsi256_si128 (parts), _mm256_extracti128_si256 (parts, 1));
-    sums = _mm_cvtepu16_epi32 (_mm_add_epi16 (sums, _mm_unpackhi_epi64 (sums, sums)));
-    __m128i *to = (__m128i *) (counters + first);
-    _mm_storeu_si128 (to, _mm_add_epi32 (_mm_loadu_si128 (to), sums));
-  }
-}
-
-/* The processor does not see the next rows coming. They may lie past the frame, which is harmless.
- */
-PORTABLE void
-prefetch_tile (uintptr_t start, size_t row_bytes, size_t tile_bytes)
-{
-  for (size_t row = 0; row < TILE_ROWS; row++) {
-    for (size_t byte = 0; byte < tile_bytes; byte += CACHE_LINE_BYTES)
-      _mm_prefetch ((const char *) (start + row * row_bytes + byte), _MM_HINT_T1);
-  }
-}
-
-AVX2 PORTABLE size_t
-count_tiles (const Tiling *tiling, const uint8_t *start, size_t n_bytes, uint32_t spacing)
-{
-  const size_t tile_bytes = (size_t) spacing * TILE_COLUMNS;
-  size_t done = 0;
-  for (; done + tile_bytes <= n_bytes; done += tile_bytes) {
-    prefetch_tile (
-        (uintptr_t) start + TILE_ROWS * tiling->row_bytes + done, tiling->row_bytes, tile_bytes);
-    Tile tiles[MAX_PERIOD];
-    int32_t excess = 0;
-    for (uint32_t i = 0; i < spacing; i++) {
-      if (!tiling->counters[i])
-        continue;
-      load_tile (&tiles[i], start + done, tiling->row_bytes, spacing, i);
-      excess += (int32_t) (tiles[i].highest - tiles[i].lowest) - WIDEST_RANGE;
-    }
-    if (excess > 0)
-      break;
-    for (uint32_t i = 0; i < spacing; i++) {
-      if (tiling->counters[i])
-        count_tile (&tiles[i], tiling->counters[i]);
-    }
-  }
-  return done;
-}
-
-AVX2 size_t
-cuhist_count_smooth_tiles (const Tiling *tiling, const uint8_t *start, size_t n_bytes)
+count_tiles (const Block *block, Lookahead *lookahead, Counters *counters, bool words, bool small)
 {
   /* Vector stores may alias anything but a copy. */
-  const Tiling copy = *tiling;
-  switch (copy.spacing) {
-    case 1:
-      return count_tiles (&copy, start, n_bytes, 1);
-    case 2:
-      return count_tiles (&copy, start, n_bytes, 2);
-    case 3:
-      return count_tiles (&copy, start, n_bytes, 3);
-    default:
-      return count_tiles (&copy, start, n_bytes, 4);
+  const Block copy = *block;
+  for (size_t x = 0; x < copy.columns;) {
+    /* Several tiles are loaded before any is counted. Their ranges are long known by then, so a
+     * wrong guess at the length of a loop is put right quickly. */
+    Tile tiles[TILES_AT_ONCE], *tile = tiles;
+    const size_t end = MIN (x + (size_t) TILES_AT_ONCE * TILE_COLUMNS, copy.columns);
+    for (; x < end; x += TILE_COLUMNS) {
+      const int32_t lowest = load_tile (tile, &copy, x, words, small);
+      const CodeRange range = { (uint32_t) lowest, (uint32_t) lowest + tile->n_codes };
+      if (tile->n_codes > WIDEST_RANGE || (words && (lowest < 0 || range.end > counters->size))) {
+        fetch_ahead (lookahead);
+        count_rough (block, x, range, counters);
+      } else {
+        widen (&counters->occupied, range);
+        tile++->counters = counters->lanes + lowest;
+      }
+    }
+    count_smooth (tiles, tile, lookahead);
   }
 }
 
-#else
-
-bool
-cuhist_tiles_available (void)
+static AVX2 void
+count_with_avx2 (const Block *block, Lookahead *lookahead, Counters *counters)
 {
-  return false;
-}
-
-size_t
-cuhist_count_smooth_tiles (const Tiling *tiling, const uint8_t *start, size_t n_bytes)
-{
-  return 0;
+  const bool small = block->rows < TILE_ROWS || block->columns < TILE_COLUMNS;
+  if (block->words && small)
+    count_tiles (block, lookahead, counters, true, true);
+  else if (block->words)
+    count_tiles (block, lookahead, counters, true, false);
+  else if (small)
+    count_tiles (block, lookahead, counters, false, true);
+  else
+    count_tiles (block, lookahead, counters, false, false);
 }
 
 #endif
+
+void
+cuhist_count_block (const Block *block, Lookahead *lookahead, Counters *counters)
+{
+#if HAVE_AVX2
+  if (use_avx2 () && block->columns >= HALF_COLUMNS) {
+    count_with_avx2 (block, lookahead, counters);
+    return;
+  }
+#endif
+  cuhist_count_block_plainly (block, counters);
+}

@@ -1,0 +1,259 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Counts pieces. A worker that does all of a group reduces its head from its own counters. Workers
+ * that share one hand theirs in, and the last to do so reduces it. */
+
+#include "worker.h"
+
+#include <stdlib.h>
+
+#include "keep.h"
+#include "simd.h"
+
+/* Handing in this often keeps a long array's 32-bit counters from wrapping. */
+#define MOST_PIECES_IN_COUNTERS 8192
+
+/* Zones of a row are counted abreast as far as their counters fit in this. */
+#define ABREAST_BYTES (2 << 20)
+
+static void
+place_counters (const CuhistPlan *plan, uint32_t *lanes, Counters *counters)
+{
+  for (uint32_t i = 0; i < plan->n_channels; i++) {
+    counters[i] = (Counters){ lanes, plan->channels[i].n_tallies };
+    lanes += cuhist_counters_room (counters[i].size);
+  }
+}
+
+bool
+cuhist_worker_prepare (Worker *worker, Crew *crew, CuhistError *error)
+{
+  const CuhistPlan *plan = crew->work->outline.plan;
+  size_t room = LANE_PADDING;
+  for (uint32_t i = 0; i < plan->n_channels; i++)
+    room += cuhist_counters_room (plan->channels[i].n_tallies);
+  const size_t bytes = room * sizeof (uint32_t), fit = MAX (ABREAST_BYTES / bytes, 1);
+  worker->crew = crew;
+  worker->most_abreast = (uint32_t) MIN (fit, MIN (crew->grouping.most_zones, MAX_ABREAST));
+  if (!cuhist_reserve (
+          &worker->counter_storage, (1 + worker->most_abreast) * bytes + CACHE_LINE_BYTES, error))
+    return false;
+
+  uint32_t *lanes =
+      (uint32_t *) round_up ((uintptr_t) worker->counter_storage.data, CACHE_LINE_BYTES);
+  place_counters (plan, lanes, worker->head);
+  for (uint32_t i = 0; i < worker->most_abreast; i++)
+    place_counters (plan, lanes + (1 + i) * room, worker->zones[i]);
+  return cuhist_records_prepare (&worker->records, crew->work, &crew->outlet, error);
+}
+
+void
+cuhist_worker_clear (Worker *worker)
+{
+  free (worker->counter_storage.data);
+  cuhist_records_clear (&worker->records);
+}
+
+/* Claims start long, so that a worker fetches its own rows ahead, and shrink to even out the end.
+ */
+static uint64_t
+take_piece (Worker *worker)
+{
+  Crew *crew = worker->crew;
+  if (worker->next_piece == worker->end_piece) {
+    const uint64_t n_pieces = crew->grouping.n_pieces, claimed = atomic_load (&crew->next_piece);
+    const uint64_t length = (n_pieces - MIN (claimed, n_pieces)) / (2 * crew->n_workers - 1) + 1;
+    worker->next_piece = atomic_fetch_add (&crew->next_piece, length);
+    worker->end_piece = worker->next_piece + length;
+  }
+  return worker->next_piece++;
+}
+
+static void
+turn_to_input (Worker *worker, uint32_t index)
+{
+  const Work *work = worker->crew->work;
+  const WorkInput *input = &work->inputs[index];
+  if (worker->input == index)
+    return;
+  const CuhistPlane *previous = !input->has_previous ? NULL
+      : input->previous_input == NO_INPUT            ? input->history->planes
+                                          : work->inputs[input->previous_input].frame.planes;
+  cuhist_work_sampler (work, input, input->frame.planes, previous, &worker->sampler);
+  worker->input = index;
+}
+
+static void
+start_counters (const Work *work, uint32_t region, Counters *counters)
+{
+  const Box *box = &work->regions[region].box;
+  for (uint32_t i = 0; i < work->outline.plan->n_channels; i++)
+    cuhist_counters_start (&counters[i], (uint64_t) (box->x1 - box->x0) * (box->y1 - box->y0));
+}
+
+/* Of all the rows of @n spans, which lie abreast. */
+static Walk
+make_walk (const Worker *worker, const Target *targets, uint32_t n)
+{
+  const Work *work = worker->crew->work;
+  const Span *span = targets[0].span;
+  return (Walk){ &worker->sampler, work->inputs[worker->input].frame.planes,
+    &work->passes->passes[span->pass], span->y, span->rows, work->outline.step_x,
+    row_step (work, worker->input), targets, n };
+}
+
+static void
+count_walk (const Walk *walk)
+{
+  if (walk->pass->kind == PASS_PACKED)
+    cuhist_count_packed (walk);
+  else
+    cuhist_count_general (walk);
+}
+
+static void
+count_band (Worker *worker, const Group *group, uint32_t band)
+{
+  const Work *work = worker->crew->work;
+  const uint32_t *first_spans = &worker->crew->grouping.first_spans[group->head];
+  for (const Span *span = work->spans + first_spans[0]; span < work->spans + first_spans[1];
+       span++) {
+    const uint32_t from = cuhist_rows_before_band (span, band, group->n_bands),
+                   to = cuhist_rows_before_band (span, band + 1, group->n_bands);
+    if (from == to || !(work->passes->passes[span->pass].channels & group->banded_channels))
+      continue;
+    const Target target = { span, worker->head, group->banded_channels };
+    Walk walk = make_walk (worker, &target, 1);
+    walk.y += from * walk.step_y;
+    walk.rows = to - from;
+    walk.keeps = span == group->keeping_span && group->keeps_while_counting;
+    count_walk (&walk);
+    if (span == group->keeping_span && !walk.keeps)
+      cuhist_keep_rows (work, &work->inputs[worker->input], span, from, to);
+  }
+}
+
+/* Counts @n zones from region @first, pass by pass. */
+static void
+count_abreast (Worker *worker, uint32_t first, uint32_t n)
+{
+  const Work *work = worker->crew->work;
+  const uint32_t *first_spans = &worker->crew->grouping.first_spans[first];
+  uint32_t next_spans[MAX_ABREAST];
+  memcpy (next_spans, first_spans, n * sizeof *next_spans);
+  for (uint32_t pass = 0; pass < work->passes->n_passes; pass++) {
+    Target targets[MAX_ABREAST];
+    uint32_t n_targets = 0;
+    for (uint32_t i = 0; i < n; i++) {
+      if (next_spans[i] < first_spans[i + 1] && work->spans[next_spans[i]].pass == pass)
+        targets[n_targets++] = (Target){ &work->spans[next_spans[i]++], worker->zones[i],
+          ~(uint32_t) work->regions[first + i].skipped_channels };
+    }
+    if (n_targets == 0)
+      continue;
+    const Walk walk = make_walk (worker, targets, n_targets);
+    count_walk (&walk);
+  }
+}
+
+static void
+finish_zone (Worker *worker, const Group *group, uint32_t region, Counters *counters)
+{
+  for (uint32_t i = 0; i < worker->crew->work->outline.plan->n_channels; i++) {
+    cuhist_counters_fold (&counters[i]);
+    if (group->zoned_channels >> i & 1)
+      cuhist_counters_add (&worker->head[i], &counters[i]);
+  }
+  cuhist_records_add_counters (&worker->records, region, counters);
+}
+
+/* Counts the zone that is region @first. Memory is read much faster along whole rows, so it takes
+ * and counts with it the claimed zones to its right. Returns how many that makes. */
+static uint32_t
+count_zones (Worker *worker, const Group *group, uint32_t first)
+{
+  const Work *work = worker->crew->work;
+  const WorkRegion *zones = &work->regions[first];
+  const uint32_t most = MIN (worker->most_abreast, group->head + group->n_zones + 1 - first);
+  uint32_t n = 1;
+  for (; n < most && worker->next_piece < worker->end_piece && zones[n].box.y0 == zones->box.y0 &&
+       zones[n].box.y1 == zones->box.y1;
+       n++)
+    worker->next_piece++;
+
+  for (uint32_t i = 0; i < n; i++)
+    start_counters (work, first + i, worker->zones[i]);
+  count_abreast (worker, first, n);
+  for (uint32_t i = 0; i < n; i++)
+    finish_zone (worker, group, first + i, worker->zones[i]);
+  return n;
+}
+
+/* Adds the head's counters, which hold @n_pieces, to the group's tallies, and empties them. */
+static void
+hand_in (Worker *worker, Group *group, uint32_t n_pieces)
+{
+  const CuhistPlan *plan = worker->crew->work->outline.plan;
+  Outlet *outlet = &worker->crew->outlet;
+  pthread_mutex_lock (&outlet->lock);
+  if (!group->tallies)
+    group->tallies = cuhist_allocate (plan->n_tallies * sizeof (uint64_t), &outlet->error);
+  for (uint32_t i = 0; group->tallies && i < plan->n_channels; i++)
+    cuhist_counters_add_to_tallies (
+        &worker->head[i], group->tallies + plan->reductions[i].tally_offset);
+  group->n_handed_in += n_pieces;
+  const bool is_last = group->n_handed_in == pieces_of (group);
+  pthread_mutex_unlock (&outlet->lock);
+
+  for (uint32_t i = 0; i < plan->n_channels; i++)
+    cuhist_counters_clear (&worker->head[i]);
+  if (!is_last)
+    return;
+  if (group->tallies)
+    cuhist_records_add_tallies (&worker->records, group->head, group->tallies);
+  free (group->tallies);
+  group->tallies = NULL;
+  group->n_handed_in = 0;
+}
+
+/* Starts with @piece, and returns the first piece that it has taken and not counted. */
+static uint64_t
+count_group (Worker *worker, Group *group, uint64_t piece)
+{
+  const Work *work = worker->crew->work;
+  uint32_t n_counted = 0;
+  turn_to_input (worker, work->regions[group->head].input);
+  start_counters (work, group->head, worker->head);
+  for (; piece < group->first_piece + pieces_of (group) && n_counted < MOST_PIECES_IN_COUNTERS;
+       piece = take_piece (worker)) {
+    const uint32_t index = (uint32_t) (piece - group->first_piece);
+    if (index < group->n_bands) {
+      count_band (worker, group, index);
+      n_counted++;
+    } else {
+      n_counted += count_zones (worker, group, group->head + 1 + index - group->n_bands);
+    }
+  }
+  for (uint32_t i = 0; i < work->outline.plan->n_channels; i++)
+    cuhist_counters_fold (&worker->head[i]);
+  if (n_counted == pieces_of (group) && !work->outline.wide)
+    cuhist_records_add_counters (&worker->records, group->head, worker->head);
+  else
+    hand_in (worker, group, n_counted);
+  return piece;
+}
+
+void
+cuhist_worker_run (Worker *worker)
+{
+  const Grouping *grouping = &worker->crew->grouping;
+  Group *group = grouping->groups;
+  worker->next_piece = worker->end_piece = 0;
+  worker->input = NO_INPUT;
+  for (uint64_t piece = take_piece (worker); piece < grouping->n_pieces;) {
+    while (piece >= group->first_piece + pieces_of (group))
+      group++;
+    piece = count_group (worker, group, piece);
+  }
+  cuhist_records_flush (&worker->records);
+}
