@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "overlap.cuh"
 #include "piece.cuh"
 #include "slots.cuh"
 
@@ -173,6 +174,7 @@ public:
       if (threadIdx.x + i * blockDim.x < n_vectors)
         vectors[i] = load (threadIdx.x + i * blockDim.x);
     }
+    let_delivery_start ();
     clear_for_next_launch (launch.destination.clearing);
     prepare_counters ();
 
@@ -206,29 +208,26 @@ count_period (const Launch &launch, const Piece &piece)
     PackedCounter<Packed, Period, Fit::Whole, Differences> (launch, piece).run ();
 }
 
-template <Packing Packed>
+template <Packing Packed, bool Differences>
 __device__ __forceinline__ void
 count_packing (const Launch &launch, const Piece &piece)
 {
-  if (piece.period == 4 && !piece.differences)
-    count_period<Packed, 4, false> (launch, piece);
-  else if (piece.period == 4)
-    count_period<Packed, 4, true> (launch, piece);
-  else if (!piece.differences)
-    count_period<Packed, 3, false> (launch, piece);
+  if (piece.period == 4)
+    count_period<Packed, 4, Differences> (launch, piece);
   else
-    count_period<Packed, 3, true> (launch, piece);
+    count_period<Packed, 3, Differences> (launch, piece);
 }
 
+template <bool Differences>
 __device__ __forceinline__ void
 count_packed (const Launch &launch, const Piece &piece)
 {
   if (piece.packing == PACKING_8)
-    count_packing<PACKING_8> (launch, piece);
+    count_packing<PACKING_8, Differences> (launch, piece);
   else if (piece.packing == PACKING_16)
-    count_packing<PACKING_16> (launch, piece);
+    count_packing<PACKING_16, Differences> (launch, piece);
   else
-    count_packing<PACKING_3X10> (launch, piece);
+    count_packing<PACKING_3X10, Differences> (launch, piece);
 }
 
 } // namespace cuhist

@@ -288,11 +288,24 @@ private:
       record[i] = ARRIVED |
           read_probe (i == threadIdx.x ? probe : probes ()[i], &cumulative, shared.totals, false);
       /* The first warp is busy with ranks, so the second starts the runs. */
-#pragma unroll 2
-    for (uint32_t i = (threadIdx.x - 32) % DELIVERY_THREADS; i < shape.n_bins + shape.n_tallies;
-         i += DELIVERY_THREADS)
-      record[shape.n_probes + i] =
-          ARRIVED | read_run (&reduction (), delivery.recipe, &shape, &cumulative, i);
+    const uint32_t n_run = shape.n_bins + shape.n_tallies;
+    uint32_t first = (threadIdx.x - 32) % DELIVERY_THREADS, *run = record + shape.n_probes;
+    /* A long one is read from device memory, so many reads go before their stores. */
+    constexpr uint32_t AT_ONCE = 8;
+#pragma unroll 1
+    for (; cumulative.before_section && first + (AT_ONCE - 1) * DELIVERY_THREADS < n_run;
+         first += AT_ONCE * DELIVERY_THREADS) {
+      Tally words[AT_ONCE];
+#pragma unroll
+      for (uint32_t i = 0; i < AT_ONCE; i++)
+        words[i] = read_run (&reduction (), delivery.recipe, &shape, &cumulative, first + i * DELIVERY_THREADS);
+#pragma unroll
+      for (uint32_t i = 0; i < AT_ONCE; i++)
+        run[first + i * DELIVERY_THREADS] = ARRIVED | words[i];
+    }
+#pragma unroll 1
+    for (; first < n_run; first += DELIVERY_THREADS)
+      run[first] = ARRIVED | read_run (&reduction (), delivery.recipe, &shape, &cumulative, first);
   }
 
 public:

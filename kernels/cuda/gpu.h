@@ -9,11 +9,12 @@
 #include "request/work.h"
 #include "tuning.h"
 
-/* The counting kernels are numbered as their algorithms, less one. */
+/* The first three are numbered as their algorithms, less one. */
 typedef enum {
-  KERNEL_SHARED_ATOMIC,
+  KERNEL_ANY_SHARED_ATOMIC,
   KERNEL_GLOBAL_ATOMIC,
   KERNEL_SORT,
+  KERNEL_STORED_SHARED_ATOMIC,
   KERNEL_FIRST_STRIPES,
 #define COUNT_ONE(...) +1 /* NOLINT: a term of the sum below */
   KERNEL_DELIVER = KERNEL_FIRST_STRIPES STRIPE_KERNELS (COUNT_ONE),

@@ -12,17 +12,29 @@
 
 using namespace cuhist;
 
+/* Stored samples alone are quicker in a kernel that has no other paths. */
 extern "C" __global__ void
 __launch_bounds__ (MAX_BLOCK_THREADS, 1) count_shared_atomic (const __grid_constant__ Launch launch)
 {
   const Piece piece (launch);
-  let_delivery_start ();
-  if (piece.kind == PASS_PACKED) {
-    count_packed (launch, piece);
+  count_packed<false> (launch, piece);
+  flush_piece (launch, piece);
+}
+
+extern "C" __global__ void
+__launch_bounds__ (MAX_BLOCK_THREADS, 1) count_any_shared_atomic (const __grid_constant__ Launch launch)
+{
+  const Piece piece (launch);
+  if (piece.kind == PASS_PACKED && piece.differences) {
+    count_packed<true> (launch, piece);
+  } else if (piece.kind == PASS_PACKED) {
+    count_packed<false> (launch, piece);
   } else if (piece.vector_rgb) {
+    let_delivery_start ();
     clear_for_next_launch (launch.destination.clearing);
     count_vector_rgb (launch, piece);
   } else {
+    let_delivery_start ();
     clear_for_next_launch (launch.destination.clearing);
     count_general (launch, piece, [&] (const Table &table, auto &tallies, Start start) {
       block_histogram_atomic (tallies, piece.counts (table.rank), start);

@@ -179,7 +179,13 @@ choose_shape (const Division *division, const Counting *counting, const Draft *d
     return sort_shape;
   if (counting->stripe_kernel >= 0)
     return drafts[0].portion.packing == PACKING_16 ? tuning->word_stripes : tuning->stripes;
-  return counting->queued ? tuning->queue : tuning->portions;
+
+  /* Small blocks pay only if several fit a multiprocessor. */
+  const PassList *list = division->work->passes;
+  bool small = counting->queued;
+  for (uint32_t i = 0; i < list->n_passes; i++)
+    small &= windows_of (&list->passes[i], tuning->block_shared_bytes / 2) == 1;
+  return small ? tuning->queue : tuning->portions;
 }
 
 static uint32_t
@@ -200,8 +206,11 @@ cuhist_divide (const Division *division, Counting *counting, CuhistError *error)
   if (!cuhist_extend (division->drafts, n * sizeof (Draft), error))
     return false;
   Draft *drafts = division->drafts->data;
-  for (uint32_t i = 0; i < n; i++)
+  counting->only_stored = true;
+  for (uint32_t i = 0; i < n; i++) {
     draft_span (&drafts[i], &counting->spans[i], division, counting, shared_limit);
+    counting->only_stored &= drafts[i].portion.kind == PASS_PACKED && !drafts[i].portion.differences;
+  }
   counting->queued = n > MAX_PORTIONS;
   counting->stripe_kernel = division->plain_destination ? find_stripe_kernel (drafts, n, work) : -1;
   const Shape shape = choose_shape (division, counting, drafts);

@@ -19,6 +19,7 @@ typedef struct {
 
   /* cuhist_divide () sets the rest. */
   uint32_t blocks, threads, shared_bytes;
+  bool only_stored; /* packed passes, with no differences */
   bool queued;       /* it has a portion for each block, and not for each span */
   int stripe_kernel; /* the one of STRIPE_KERNELS that can count every portion, or -1 */
 } Counting;

@@ -139,6 +139,8 @@ count (const Gpu *gpu, const Launches *launches, const Counting *counting, Cuhis
     return cuhist_gpu_launch (gpu, call, work->stream, error);
   }
   Launch launch = { 0 };
+  if (counting->only_stored)
+    call.kernel = KERNEL_STORED_SHARED_ATOMIC;
   cuhist_describe_portions (&launch, launches, counting);
   call.argument = &launch;
   return cuhist_gpu_launch (gpu, call, work->stream, error);
