@@ -17,6 +17,13 @@ enum class Fit {
   Windowed, /* and each code against the window */
 };
 
+/* Even the test for a batch shows in the time of small regions. */
+enum class Reach {
+  OneInput,
+  AnyInput,
+  Differences, /* of any input from its previous frame */
+};
+
 /* The vector at @at, with zeros for its bytes outside the plane. */
 __device__ __forceinline__ uint4
 load_at_plane_edge (const uint8_t *at, const uint8_t *plane, uint64_t size)
@@ -30,9 +37,10 @@ load_at_plane_edge (const uint8_t *at, const uint8_t *plane, uint64_t size)
   return { (uint32_t) low, (uint32_t) (low >> 32), (uint32_t) high, (uint32_t) (high >> 32) };
 }
 
-template <Packing Packed, int Period, Fit How, bool Differences>
+template <Packing Packed, int Period, Fit How, Reach What>
 class PackedCounter
 {
+  static constexpr bool Differences = What == Reach::Differences;
   static constexpr int SLOTS = Slots<Packed>::COUNT, LOADS_IN_FLIGHT = Differences ? 2 : 3;
 
   struct Vector {
@@ -150,7 +158,7 @@ public:
       : launch (launch), piece (piece)
   {
     const uint8_t *previous;
-    if (launch.inputs) {
+    if (What != Reach::OneInput && launch.inputs) {
       plane = launch.inputs[piece.input].planes[piece.plane];
       plane_size = launch.inputs[piece.input].sizes[piece.plane];
       previous = launch.inputs[piece.input].previous[piece.plane];
@@ -193,41 +201,41 @@ public:
   }
 };
 
-template <Packing Packed, int Period, bool Differences>
+template <Packing Packed, int Period, Reach What>
 __device__ __forceinline__ void
 count_period (const Launch &launch, const Piece &piece)
 {
   if constexpr (Packed == PACKING_16) {
     if (piece.windows > 1)
-      return PackedCounter<Packed, Period, Fit::Windowed, Differences> (launch, piece).run ();
+      return PackedCounter<Packed, Period, Fit::Windowed, What> (launch, piece).run ();
   }
   /* Differences with a period of 3 are too rare to have a second loop. */
-  if (piece.ragged || (Differences && Period == 3))
-    PackedCounter<Packed, Period, Fit::Ragged, Differences> (launch, piece).run ();
+  if (piece.ragged || (What == Reach::Differences && Period == 3))
+    PackedCounter<Packed, Period, Fit::Ragged, What> (launch, piece).run ();
   else
-    PackedCounter<Packed, Period, Fit::Whole, Differences> (launch, piece).run ();
+    PackedCounter<Packed, Period, Fit::Whole, What> (launch, piece).run ();
 }
 
-template <Packing Packed, bool Differences>
+template <Packing Packed, Reach What>
 __device__ __forceinline__ void
 count_packing (const Launch &launch, const Piece &piece)
 {
   if (piece.period == 4)
-    count_period<Packed, 4, Differences> (launch, piece);
+    count_period<Packed, 4, What> (launch, piece);
   else
-    count_period<Packed, 3, Differences> (launch, piece);
+    count_period<Packed, 3, What> (launch, piece);
 }
 
-template <bool Differences>
+template <Reach What>
 __device__ __forceinline__ void
 count_packed (const Launch &launch, const Piece &piece)
 {
   if (piece.packing == PACKING_8)
-    count_packing<PACKING_8, Differences> (launch, piece);
+    count_packing<PACKING_8, What> (launch, piece);
   else if (piece.packing == PACKING_16)
-    count_packing<PACKING_16, Differences> (launch, piece);
+    count_packing<PACKING_16, What> (launch, piece);
   else
-    count_packing<PACKING_3X10, Differences> (launch, piece);
+    count_packing<PACKING_3X10, What> (launch, piece);
 }
 
 } // namespace cuhist

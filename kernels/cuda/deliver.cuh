@@ -10,14 +10,21 @@
 namespace cuhist
 {
 
-template <typename T>
-__device__ __forceinline__ T
-warp_sum (T value)
+__device__ __forceinline__ Total
+warp_sum (Total value)
 {
+#if __CUDA_ARCH__ >= 800
+  /* The hardware sums 32 bits, so the parts leave room for the carries. */
+  constexpr uint32_t PART_BITS = 27, PART = (1u << PART_BITS) - 1;
+  return __reduce_add_sync (~0u, (uint32_t) value & PART) +
+      ((Total) __reduce_add_sync (~0u, (uint32_t) (value >> PART_BITS) & PART) << PART_BITS) +
+      ((Total) __reduce_add_sync (~0u, (uint32_t) (value >> 2 * PART_BITS)) << 2 * PART_BITS);
+#else
 #pragma unroll
   for (int distance = 16; distance > 0; distance /= 2)
     value += __shfl_xor_sync (~0u, value, distance);
   return value;
+#endif
 }
 
 /* The sum of this lane's value and those before it. */
@@ -79,21 +86,25 @@ private:
     return (const Probe *) (delivery.recipe + reduction ().probes);
   }
 
-  __device__ __forceinline__ void locate ()
+  __device__ __forceinline__ void find_section ()
   {
     region = blockIdx.x / delivery.region_sections;
     section = blockIdx.x % delivery.region_sections;
-    const Outlet outlet = delivery.outlets[region];
-    record = delivery.mailbox + outlet.first_word;
-    for (channel = 0;; channel++) {
-      answers = region_answers (delivery.answers, outlet.tallied_channels, channel);
-      if (section < sections_of (&reduction ()))
-        break;
+#pragma unroll 1
+    for (channel = 0; section >= sections_of (&reduction ()); channel++)
       section -= sections_of (&reduction ());
-      record += mailbox_words (&reduction (), answers);
-    }
     first_tally = section * SECTION_TALLIES;
     n_tallies = min (reduction ().n_tallies - first_tally, SECTION_TALLIES);
+  }
+
+  __device__ __forceinline__ void follow_outlet (Outlet outlet)
+  {
+    record = delivery.mailbox + outlet.first_word;
+#pragma unroll 1
+    for (uint32_t before = 0; before < channel; before++)
+      record += mailbox_words (&delivery.reductions[before],
+          region_answers (delivery.answers, outlet.tallied_channels, before));
+    answers = region_answers (delivery.answers, outlet.tallied_channels, channel);
     skipped = outlet.skipped_channels >> channel & 1;
     n_totals = probes_in_record (&reduction (), answers) > WORDS_WITHOUT_STATISTICS
         ? TOTAL_FIRST_WEIGHTS + 2 * reduction ().n_weight_tables
@@ -112,19 +123,27 @@ private:
       weights[round] = table < reduction ().n_weight_tables && i < n_tallies ? first[i] : 0;
   }
 
-  /* All that does not need the tallies. */
+  /* All that does not need the tallies. Every load is on its way before any is waited for. */
   __device__ __forceinline__ void get_ready ()
   {
-    logarithms = delivery.logarithms;
-    if (gridDim.x <= FEW_BLOCKS) {
-      for (uint32_t i = threadIdx.x; i < sizeof (Logarithms) / sizeof (uint64_t);
-           i += DELIVERY_THREADS)
-        ((uint64_t *) &shared.logarithms)[i] = ((const uint64_t *) logarithms)[i];
-      logarithms = &shared.logarithms;
-    }
-    locate ();
+    constexpr uint32_t WORDS = sizeof (Logarithms) / sizeof (uint64_t) / DELIVERY_THREADS;
+    static_assert (WORDS * sizeof (uint64_t) * DELIVERY_THREADS == sizeof (Logarithms), "");
+    const bool copies = gridDim.x <= FEW_BLOCKS;
+    uint64_t words[WORDS];
+#pragma unroll
+    for (uint32_t i = 0; i < WORDS; i++)
+      words[i] =
+          copies ? ((const uint64_t *) delivery.logarithms)[i * DELIVERY_THREADS + threadIdx.x] : 0;
+    find_section ();
+    const Outlet outlet = delivery.outlets[region];
     probe = probes ()[min (threadIdx.x, reduction ().n_probes - 1u)];
     load_weights (0);
+
+#pragma unroll
+    for (uint32_t i = 0; copies && i < WORDS; i++)
+      ((uint64_t *) &shared.logarithms)[i * DELIVERY_THREADS + threadIdx.x] = words[i];
+    logarithms = copies ? &shared.logarithms : delivery.logarithms;
+    follow_outlet (outlet);
     if (threadIdx.x == 0) {
       shared.first = UINT32_MAX;
       shared.end = 0;
@@ -196,7 +215,7 @@ private:
   {
     uint32_t first = UINT32_MAX, end = 0;
 #pragma unroll
-    for (uint32_t round = 0; round < ROUNDS; round++) {
+    for (uint32_t round = 0; round < ROUNDS && round * DELIVERY_THREADS < n_tallies; round++) {
       const uint32_t occupied = __ballot_sync (~0u, tallies[round] != 0),
                      run = round * WARPS + threadIdx.x / 32;
       if (occupied) {
@@ -215,7 +234,8 @@ private:
 
   __device__ __forceinline__ void join_warps (uint32_t *through)
   {
-    const uint32_t own = shared.run_samples[threadIdx.x % 32], so_far = warp_running_sum (own);
+    const uint32_t run = threadIdx.x % 32, own = 32 * run < n_tallies ? shared.run_samples[run] : 0,
+                   so_far = warp_running_sum (own);
     samples = __shfl_sync (~0u, so_far, 31);
 #pragma unroll
     for (uint32_t round = 0, i = threadIdx.x; round < ROUNDS; round++, i += DELIVERY_THREADS) {
@@ -287,7 +307,7 @@ private:
     for (uint32_t i = threadIdx.x; i < shape.n_probes; i += DELIVERY_THREADS)
       record[i] = ARRIVED |
           read_probe (i == threadIdx.x ? probe : probes ()[i], &cumulative, shared.totals, false);
-      /* The first warp is busy with ranks, so the second starts the runs. */
+    /* The first warp is busy with ranks, so the second starts the runs. */
     const uint32_t n_run = shape.n_bins + shape.n_tallies;
     uint32_t first = (threadIdx.x - 32) % DELIVERY_THREADS, *run = record + shape.n_probes;
     /* A long one is read from device memory, so many reads go before their stores. */
@@ -298,7 +318,8 @@ private:
       Tally words[AT_ONCE];
 #pragma unroll
       for (uint32_t i = 0; i < AT_ONCE; i++)
-        words[i] = read_run (&reduction (), delivery.recipe, &shape, &cumulative, first + i * DELIVERY_THREADS);
+        words[i] = read_run (
+            &reduction (), delivery.recipe, &shape, &cumulative, first + i * DELIVERY_THREADS);
 #pragma unroll
       for (uint32_t i = 0; i < AT_ONCE; i++)
         run[first + i * DELIVERY_THREADS] = ARRIVED | words[i];

@@ -11,6 +11,16 @@ namespace cuhist
 
 extern __shared__ __align__ (16) uint32_t shared_counters[];
 
+/* Where the table's first tally goes, if the rest follow it in 32 bits each; else NULL. */
+__device__ __forceinline__ uint32_t *
+plain_destination (const Destination &destination, uint32_t region, const Table &table)
+{
+  if (destination.wide || (destination.binned && !table.one_bin_per_tally))
+    return nullptr;
+  return (uint32_t *) destination.counts + region * destination.region_size +
+      (destination.binned ? table.count_offset : table.tally_offset);
+}
+
 __device__ __forceinline__ void
 add_to_destination (const Destination &destination, uint32_t region, const Table &table,
     uint32_t tally, uint32_t count)

@@ -12,24 +12,25 @@
 
 using namespace cuhist;
 
-/* Stored samples alone are quicker in a kernel that has no other paths. */
+/* One frame's stored samples are quicker in a kernel that has no other paths. */
 extern "C" __global__ void
 __launch_bounds__ (MAX_BLOCK_THREADS, 1) count_shared_atomic (const __grid_constant__ Launch launch)
 {
   const Piece piece (launch);
-  count_packed<false> (launch, piece);
+  count_packed<Reach::OneInput> (launch, piece);
   flush_piece (launch, piece);
 }
 
 extern "C" __global__ void
-__launch_bounds__ (MAX_BLOCK_THREADS, 1) count_any_shared_atomic (const __grid_constant__ Launch launch)
+__launch_bounds__ (MAX_BLOCK_THREADS, 1)
+    count_any_shared_atomic (const __grid_constant__ Launch launch)
 {
   const Piece piece (launch);
   if (piece.kind == PASS_PACKED && piece.differences) {
-    count_packed<true> (launch, piece);
+    count_packed<Reach::Differences> (launch, piece);
   } else if (piece.kind == PASS_PACKED) {
-    count_packed<false> (launch, piece);
-  } else if (piece.vector_rgb) {
+    count_packed<Reach::AnyInput> (launch, piece);
+  } else if (piece.row_vectors > 0) {
     let_delivery_start ();
     clear_for_next_launch (launch.destination.clearing);
     count_vector_rgb (launch, piece);

@@ -17,13 +17,13 @@
 /* A span, and how consecutive blocks divide it among them. Its rows are cut into chunks. Where its
  * tables do not fit shared memory they are cut into windows, and each chunk is read by a block per
  * window. */
-typedef struct {
+typedef struct __attribute__ ((aligned (16))) {
   /* Packed spans are read as rows of 16-byte vectors. These come first because the first loads
    * wait for them. */
   uint64_t first_row_offset; /* in the plane */
   uint64_t row_step;         /* bytes */
   uint32_t first_byte;       /* of a row */
-  uint32_t row_vectors;
+  uint32_t row_vectors;      /* RGB has them too, if it is derived from whole vectors; else 0 */
   uint32_t row_vectors_reciprocal; /* ceil (2^32 / row_vectors) */
   uint8_t plane;
   uint8_t kind, packing, period; /* as its pass's */
@@ -38,7 +38,6 @@ typedef struct {
   uint16_t input;      /* among the request's */
   uint8_t differences; /* packed: it counts each slot's difference from the previous frame's */
   uint8_t keeps;       /* and then leaves its vectors in that frame's place */
-  uint8_t vector_rgb;  /* RGB is derived from whole vectors of 4:2:0 or 4:2:2 */
   Span span;           /* its region is numbered within its wave */
 } Portion;
 

@@ -45,6 +45,22 @@ struct Piece : Portion {
   }
 };
 
+/* A window has tens of thousands of counters, and no copies. False if this way will not do. */
+__device__ __forceinline__ bool
+flush_window (const Launch &launch, const Piece &piece, const Table &table, uint32_t bins)
+{
+  uint32_t *counts = plain_destination (launch.destination, piece.span.region, table);
+  if (!counts || piece.log2_copies > 0)
+    return false;
+  const uint32_t *counters = piece.counts (table.rank).counters;
+#pragma unroll 4
+  for (uint32_t bin = threadIdx.x; bin < bins; bin += blockDim.x) {
+    if (counters[bin])
+      atomicAdd (counts + piece.window_start + bin, counters[bin]);
+  }
+  return true;
+}
+
 __device__ __forceinline__ void
 flush_piece (const Launch &launch, const Piece &piece)
 {
@@ -58,6 +74,8 @@ flush_piece (const Launch &launch, const Piece &piece)
     const Table &table = pass.tables[i];
     const uint32_t bins =
         min (piece.window_size, max (table.size, piece.window_start) - piece.window_start);
+    if (piece.windows > 1 && flush_window (launch, piece, table, bins))
+      continue;
 #pragma unroll 1
     for (uint32_t bin = first; bin < bins; bin += blockDim.x) {
       uint32_t count = piece.counts (table.rank).total (bin);

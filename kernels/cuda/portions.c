@@ -131,8 +131,9 @@ static uint32_t
 finish_portion (Draft *draft, const Pass *pass, uint32_t copy_bytes)
 {
   Portion *portion = &draft->portion;
-  portion->chunk_rows = portion->span.rows / draft->chunks;
-  portion->taller_chunks = portion->span.rows % draft->chunks;
+  portion->chunk_rows =
+      draft->chunks == 1 ? portion->span.rows : portion->span.rows / draft->chunks;
+  portion->taller_chunks = portion->span.rows - portion->chunk_rows * draft->chunks;
 
   /* Each copy must be cleared and summed, which a small piece does not repay. */
   const uint32_t bytes = (uint32_t) sizeof (uint32_t) * pass->n_tables * portion->window_size;
@@ -209,7 +210,8 @@ cuhist_divide (const Division *division, Counting *counting, CuhistError *error)
   counting->only_stored = true;
   for (uint32_t i = 0; i < n; i++) {
     draft_span (&drafts[i], &counting->spans[i], division, counting, shared_limit);
-    counting->only_stored &= drafts[i].portion.kind == PASS_PACKED && !drafts[i].portion.differences;
+    counting->only_stored &=
+        drafts[i].portion.kind == PASS_PACKED && !drafts[i].portion.differences;
   }
   counting->queued = n > MAX_PORTIONS;
   counting->stripe_kernel = division->plain_destination ? find_stripe_kernel (drafts, n, work) : -1;

@@ -19,7 +19,7 @@ typedef struct {
 
   /* cuhist_divide () sets the rest. */
   uint32_t blocks, threads, shared_bytes;
-  bool only_stored; /* packed passes, with no differences */
+  bool only_stored;  /* packed passes, with no differences */
   bool queued;       /* it has a portion for each block, and not for each span */
   int stripe_kernel; /* the one of STRIPE_KERNELS that can count every portion, or -1 */
 } Counting;
@@ -41,6 +41,8 @@ bool cuhist_divide (const Division *division, Counting *counting, CuhistError *e
 static inline uint32_t
 windows_of (const Pass *pass, uint32_t shared_bytes)
 {
-  const uint32_t window = shared_bytes / ((uint32_t) sizeof (uint32_t) * pass->n_tables);
-  return pass->widest <= window ? 1 : (pass->widest + window - 1) / window;
+  const uint32_t code_bytes = (uint32_t) sizeof (uint32_t) * pass->n_tables;
+  return pass->widest * code_bytes <= shared_bytes
+      ? 1
+      : (uint32_t) divide_up (pass->widest, shared_bytes / code_bytes);
 }

@@ -139,7 +139,7 @@ count (const Gpu *gpu, const Launches *launches, const Counting *counting, Cuhis
     return cuhist_gpu_launch (gpu, call, work->stream, error);
   }
   Launch launch = { 0 };
-  if (counting->only_stored)
+  if (counting->only_stored && !counting->several_inputs)
     call.kernel = KERNEL_STORED_SHARED_ATOMIC;
   cuhist_describe_portions (&launch, launches, counting);
   call.argument = &launch;

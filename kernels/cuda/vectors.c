@@ -3,11 +3,10 @@
 #include "vectors.h"
 
 /* Whether the vectors of slots first <= i < last hold no counted slot that is outside the span. */
-static bool
-holds_only_the_span (
-    const Pass *pass, const Span *span, int32_t first, int32_t last, int32_t vector_slots)
+PORTABLE bool
+holds_only_the_span (const Pass *pass, const Span *span, int32_t period, int32_t first,
+    int32_t last, int32_t vector_slots)
 {
-  const int32_t period = pass->period;
   bool whole = true;
   for (int place = 0; whole && place < period; place++) {
     if (pass->table_at[place] == NO_TABLE)
@@ -44,14 +43,16 @@ cuhist_find_packed_vectors (Portion *portion, const Work *work, uint32_t input)
   const uint32_t first_vector = first_byte / VECTOR_BYTES,
                  end_vector = (end_byte + VECTOR_BYTES - 1) / VECTOR_BYTES;
   const int32_t vector_slots = three_to_a_word ? 12 : pass->packing == PACKING_8 ? 16 : 8;
+  const int32_t first = (int32_t) first_vector * vector_slots,
+                last = (int32_t) end_vector * vector_slots;
 
   const uint64_t first_row = frame->phases[c->plane] + portion->first_row_offset;
   const uint64_t reach = portion->first_row_offset + (span->rows - 1) * portion->row_step +
       (uint64_t) end_vector * VECTOR_BYTES;
   const bool whole = (first_row | portion->row_step) % VECTOR_BYTES == 0 &&
       end_vector - first_vector > 1 && reach <= frame->sizes[c->plane] &&
-      holds_only_the_span (pass, span, (int32_t) first_vector * vector_slots,
-          (int32_t) end_vector * vector_slots, vector_slots);
+      (pass->period == 3 ? holds_only_the_span (pass, span, 3, first, last, vector_slots)
+                         : holds_only_the_span (pass, span, 4, first, last, vector_slots));
 
   portion->ragged = !whole;
   portion->first_byte = whole ? first_vector * VECTOR_BYTES : first_byte;
@@ -99,7 +100,6 @@ cuhist_find_rgb_vectors (Portion *portion, const Work *work, uint32_t input)
         last_row * frame->strides[c->plane] + end_vector * bytes > frame->sizes[c->plane])
       return false;
   }
-  portion->vector_rgb = true;
   portion->packing = pixels == VECTOR_BYTES ? PACKING_8 : PACKING_16;
   portion->row_vectors = end_vector - portion->span.x / pixels;
   return true;

@@ -3,13 +3,12 @@
 #include "waiting.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <time.h>
 
 /* Nearly every frame is done by then, and waking from a sleep takes about half as long. */
 #define SPIN_NANOSECONDS 200000
 /* More threads than this are queueing for the GPU, and would only keep cores busy. */
-#define MOST_SPINNERS (getenv ("SPINNERS") ? atoi (getenv ("SPINNERS")) : 4)
+#define MOST_SPINNERS 4
 #define WAIT_AFTER_NAP_NANOSECONDS 16000
 #define LONGEST_NAP_NANOSECONDS 2000000
 

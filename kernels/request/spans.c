@@ -30,6 +30,13 @@ find_slots (const CuhistFormat *format, const Pass *pass, const Box *box, Span *
   return columns;
 }
 
+/* Thousands of regions may change in each frame, and a division is slow. */
+static uint32_t
+steps_in (uint32_t length, uint32_t step)
+{
+  return step == 1 ? length : (length + step - 1) / step;
+}
+
 static void
 add_spans (Builder *builder, uint32_t index, const Box *box)
 {
@@ -56,9 +63,9 @@ add_spans (Builder *builder, uint32_t index, const Box *box)
     const uint32_t x_end = (uint32_t) samples_before (box->x1, c->log2_x, c->x_phase),
                    y_end =
                        MAX (span->y, (uint32_t) samples_before (box->y1, c->log2_y, c->y_phase));
-    span->rows = (y_end - span->y + step_y - 1) / step_y;
+    span->rows = steps_in (y_end - span->y, step_y);
     span->columns = pass->kind == PASS_PACKED ? find_slots (format, pass, box, span)
-                                              : (x_end - span->x + step_x - 1) / step_x;
+                                              : steps_in (x_end - span->x, step_x);
     work->n_spans += span->rows && span->columns;
   }
 }

@@ -2,6 +2,8 @@
 
 #include "form.h"
 
+#include <string.h>
+
 #define RESULT_FIELD "result"
 
 #if GST_CHECK_VERSION(1, 26, 0)
@@ -86,16 +88,22 @@ note_value (FieldId id, GValue *value, gpointer data)
   return TRUE;
 }
 
+static void
+start_form (Form *form, GstStructure *structure, guint n_columns)
+{
+  form->structure = structure;
+  form->object = NULL;
+  g_clear_pointer (&form->null_names, g_slist_free);
+  form->values = form->values ? form->values : g_ptr_array_new ();
+  g_ptr_array_set_size (form->values, (gint) n_columns);
+}
+
 void
 form_open (Form *form, GstStructure *structure, const Result *result, guint region, gboolean whole,
     CountsStyle counts)
 {
   const GArray *columns = result->schema->columns;
-  form->structure = structure;
-  form->object = NULL;
-  g_clear_pointer (&form->null_names, g_slist_free);
-  form->values = form->values ? form->values : g_ptr_array_new ();
-  g_ptr_array_set_size (form->values, (gint) columns->len);
+  start_form (form, structure, columns->len);
   for (guint i = 0; i < columns->len; i++) {
     const Column *column = &g_array_index (columns, Column, i);
     const gboolean has = column_applies (column, result, region) &&
@@ -114,6 +122,14 @@ form_open (Form *form, GstStructure *structure, const Result *result, guint regi
   MAP_IN_PLACE (structure, note_value, &(Walk){ form });
 }
 
+void
+form_open_copy (Form *form, GstStructure *structure, const Form *original)
+{
+  start_form (form, structure, original->values->len);
+  memcpy (form->values->pdata, original->values->pdata, original->values->len * sizeof (gpointer));
+  MAP_IN_PLACE (structure, note_value, &(Walk){ form });
+}
+
 static void
 write_text (GValue *to, const char *text)
 {
@@ -121,20 +137,20 @@ write_text (GValue *to, const char *text)
     g_value_take_string (to, g_utf8_make_valid (text, -1));
 }
 
-static void
+static inline void
 write_value (Form *form, GValue *to, const Column *column, Value value)
 {
   /* As on level, an unknown time is GST_CLOCK_TIME_NONE. */
-  if (value.is_null && column->type != TYPE_TIME)
+  if (G_UNLIKELY (value.is_null && column->type != TYPE_TIME))
     form->null_names = g_slist_prepend (form->null_names, (gpointer) column->name);
-  else if (column->type == TYPE_TEXT)
-    write_text (to, value.text);
-  else if (column->type == TYPE_INT)
-    to->data[0].v_int = (gint) value.number;
   else if (column->type == TYPE_UINT)
     to->data[0].v_uint = (guint) value.natural;
   else if (column->type == TYPE_NUMBER)
     to->data[0].v_double = value.number;
+  else if (column->type == TYPE_TEXT)
+    write_text (to, value.text);
+  else if (column->type == TYPE_INT)
+    to->data[0].v_int = (gint) value.number;
   else
     to->data[0].v_uint64 = value.natural;
 }
@@ -163,7 +179,7 @@ write_counts (Form *const *forms, guint n_forms, guint index, const Result *resu
   for (guint i = 0; i < n_forms; i++) {
     GValue *to = forms[i]->values->pdata[index];
     if (to && G_VALUE_TYPE (to) == G_TYPE_BYTES)
-      g_value_set_boxed (to, packed);
+      g_value_take_boxed (to, g_bytes_ref (packed));
     else if (to)
       for (guint bin = 0; bin < n; bin++)
         item_of (to, bin)->data[0].v_uint64 = counts[bin];
@@ -173,22 +189,13 @@ write_counts (Form *const *forms, guint n_forms, guint index, const Result *resu
 }
 
 static void
-write_column (Form *const *forms, guint n_forms, guint index, const Result *result, guint region)
+write_array (Form *const *forms, guint n_forms, guint index, const Result *result, guint region)
 {
   const Column *column = &g_array_index (result->schema->columns, Column, index);
-  Spare spare;
-  if (column->type == TYPE_COUNTS) {
+  if (column->type == TYPE_COUNTS)
     write_counts (forms, n_forms, index, result, region);
-    return;
-  }
-  const Value value = column->read ? column_read (column, result, region, &spare) : (Value){ 0 };
-  for (guint i = 0; i < n_forms; i++) {
-    GValue *to = forms[i]->values->pdata[index];
-    if (column->type == TYPE_EDGES)
-      write_edges (to, column);
-    else
-      write_value (forms[i], to, column, value);
-  }
+  for (guint i = 0; column->type == TYPE_EDGES && i < n_forms; i++)
+    write_edges (forms[i]->values->pdata[index], column);
 }
 
 /* Forms that are written together have the same fields, but for counts that the last may lack. */
@@ -196,11 +203,21 @@ static void
 write_columns (
     Form *const *forms, guint n_forms, const Result *result, guint region, ColumnFlags measured)
 {
-  const GArray *columns = result->schema->columns;
-  for (guint i = 0; n_forms > 0 && i < columns->len; i++) {
-    if (forms[0]->values->pdata[i] &&
-        (g_array_index (columns, Column, i).flags & COLUMN_MEASURED) == measured)
-      write_column (forms, n_forms, i, result, region);
+  const Column *columns = (const Column *) result->schema->columns->data;
+  const guint n_columns = n_forms > 0 ? result->schema->columns->len : 0;
+  Spare spare;
+  Cell cell = { NULL, result, region, &spare };
+  for (guint i = 0; i < n_columns; i++) {
+    cell.column = &columns[i];
+    if ((columns[i].flags & COLUMN_MEASURED) != measured || !forms[0]->values->pdata[i])
+      continue;
+    if (!columns[i].read) {
+      write_array (forms, n_forms, i, result, region);
+      continue;
+    }
+    const Value value = columns[i].read (&cell);
+    for (guint k = 0; k < n_forms; k++)
+      write_value (forms[k], forms[k]->values->pdata[i], &columns[i], value);
   }
 }
 

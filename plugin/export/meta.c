@@ -48,13 +48,19 @@ histogram_meta_copy_buffer (GstBuffer *buffer)
 }
 
 GstStructure *
-histogram_meta_attach (GstBuffer *buffer)
+histogram_meta_attach (GstBuffer *buffer, GstBuffer *original)
 {
-  GstMeta *meta = gst_buffer_get_meta (buffer, meta_info->api);
-  meta = meta ? meta : gst_buffer_add_meta (buffer, meta_info, NULL);
-  GstStructure *structure = gst_custom_meta_get_structure ((GstCustomMeta *) meta);
-  gst_structure_remove_all_fields (structure);
-  return structure;
+  /* A pool may have claimed an earlier one. */
+  for (GstMeta *earlier; (earlier = gst_buffer_get_meta (buffer, meta_info->api));) {
+    GST_META_FLAG_UNSET (earlier, GST_META_FLAG_LOCKED);
+    gst_buffer_remove_meta (buffer, earlier);
+  }
+  if (original)
+    gst_buffer_copy_into (buffer, original, GST_BUFFER_COPY_META, 0, (gsize) -1);
+  else
+    gst_buffer_add_meta (buffer, meta_info, NULL);
+  return gst_custom_meta_get_structure (
+      (GstCustomMeta *) gst_buffer_get_meta (buffer, meta_info->api));
 }
 
 Result *

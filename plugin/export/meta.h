@@ -10,7 +10,8 @@ void histogram_meta_register (void);
 
 /* A copy of @buffer with the same memory, which meta can be added to. */
 GstBuffer *histogram_meta_copy_buffer (GstBuffer *buffer);
-/* The meta's structure on a writable @buffer, emptied of any earlier result. */
-GstStructure *histogram_meta_attach (GstBuffer *buffer);
+/* Returns the structure of the meta that it adds to a writable @buffer, in place of any earlier
+ * one. It is a copy of that on @original, or with none it is empty. */
+GstStructure *histogram_meta_attach (GstBuffer *buffer, GstBuffer *original);
 /* NULL if there is none. It belongs to the buffer. */
 Result *histogram_meta_result (GstBuffer *buffer);

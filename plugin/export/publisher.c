@@ -28,6 +28,8 @@ publisher_flush (Publisher *publisher)
 {
   interval_close (&publisher->interval);
   gst_clear_message (&publisher->message);
+  gst_clear_buffer (&publisher->blank);
+  form_clear (&publisher->blank_form);
   form_clear (&publisher->meta_form);
   form_clear (&publisher->message_form);
 }
@@ -37,6 +39,18 @@ publisher_configure (Publisher *publisher, Publishing how)
 {
   publisher_flush (publisher);
   publisher->how = how;
+}
+
+static void
+prepare_meta (Publisher *publisher, const Result *result, GstBuffer *buffer)
+{
+  if (!publisher->blank) {
+    publisher->blank = gst_buffer_new ();
+    form_open (&publisher->blank_form, histogram_meta_attach (publisher->blank, NULL), result, 0,
+        TRUE, COUNTS_PACKED);
+  }
+  form_open_copy (&publisher->meta_form, histogram_meta_attach (buffer, publisher->blank),
+      &publisher->blank_form);
 }
 
 static void
@@ -63,8 +77,7 @@ publisher_begin (Publisher *publisher, Result *result, GstBuffer *buffer)
 {
   publisher->n_forms = 0;
   if (publisher->how.attach_meta) {
-    form_open (
-        &publisher->meta_form, histogram_meta_attach (buffer), result, 0, TRUE, COUNTS_PACKED);
+    prepare_meta (publisher, result, buffer);
     publisher->forms[publisher->n_forms++] = &publisher->meta_form;
   }
   if (posts_each_frame (publisher)) {

@@ -17,7 +17,9 @@ typedef struct {
   GstElement *element;
   Publishing how;
   Interval interval;
-  Form meta_form, message_form;
+  /* A buffer with a blank meta, since copying fields is much quicker than adding them. */
+  GstBuffer *blank;
+  Form blank_form, meta_form, message_form;
   Form *forms[2]; /* those in use */
   guint n_forms;
   /* The last one. It is used again once the application has let go of it, since making its fields
