@@ -1,12 +1,13 @@
 rig_deps = [support_dep, gst_check_dep, plugin_deps]
 rig_dep = declare_dependency(
-  link_with: static_library('rig', 'rig.c', c_args: [plugin_args, test_args], dependencies: rig_deps),
+  link_with: static_library('rig', 'logs.c', 'rig.c', c_args: [plugin_args, test_args], dependencies: rig_deps),
   sources: get_option('b_sanitize') == 'thread' ? files('../support/tsan_glib.c') : [],
   include_directories: '.',
   dependencies: rig_deps,
 )
 
-names = ['formats', 'layout', 'lifecycle', 'monitoring', 'results', 'settings', 'soak', 'client']
+names = ['client', 'columns', 'formats', 'layout', 'lifecycle', 'monitoring', 'needs', 'results', 'settings', 'soak',
+  'streams']
 if have_cuda
   names += 'cuda_memory'
 endif
