@@ -13,7 +13,8 @@ stand_in_env = gst_env + {
 }
 
 test_programs += {'faults': executable('test_faults', 'test_faults.c', link_with: stand_in, dependencies: rig_dep)}
-foreach name : ['cuda_memory', 'derived', 'faults', 'layout', 'lifecycle', 'properties', 'request_limits', 'requests', 'results']
+foreach name : ['columns', 'cuda_memory', 'derived', 'faults', 'layout', 'lifecycle', 'needs', 'properties', 'request_limits',
+    'requests', 'results', 'streams']
   test(name, test_programs[name], args: ['-r', '/stand-in'], suite: 'stand-in', protocol: 'tap', timeout: 600,
     env: stand_in_env, depends: [plugin, stand_in, video_stand_in])
 endforeach
