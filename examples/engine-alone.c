@@ -31,25 +31,31 @@ main (void)
   const CuhistChannel channel = { .bins = BINS, .lower = 0, .upper = 1 };
   CuhistError error;
   CuhistEngine *engine = cuhist_engine_new (&(CuhistEngineParams){ CUHIST_BACKEND_CUDA }, &error);
-  const CuhistJob job = {
+  const CuhistInput input = {
+    .size = sizeof input,
+    .frame = { .planes = { { samples, .size = sizeof squares } }, .width = N, .height = 1, .on_device = true },
+  };
+  const CuhistRequest request = {
+    .size = sizeof request,
     .plan = cuhist_plan_new (&format, &channel, 1, &error),
-    .frame = { .planes = { { samples, .size = sizeof squares } },
-        .width = N,
-        .height = 1,
-        .on_device = true },
+    .inputs = &input,
+    .n_inputs = 1,
+    .answers = CUHIST_ANSWER_COUNTS,
     .stream = stream,
   };
-  uint64_t tallies[BINS + CUHIST_N_OUTLIERS], counts[BINS + CUHIST_N_OUTLIERS];
-  if (!engine || !job.plan || !cuhist_submit (engine, &job, &error) ||
-      !cuhist_wait (engine, tallies, false, &error)) {
+  CuhistResult *result;
+  if (!engine || !request.plan || !cuhist_send (engine, &request, &error) ||
+      !(result = cuhist_receive (engine, &error))) {
     fprintf (stderr, "%s\n", error.message);
     return 1;
   }
 
-  cuhist_counts (job.plan, 0, tallies, counts);
+  uint64_t counts[BINS];
+  cuhist_result_counts (result, 0, 0, 0, BINS, counts);
   for (int bin = 0; bin < BINS; bin++)
     printf ("%" PRIu64 "\n", counts[bin]);
-  cuhist_plan_unref (job.plan);
+  cuhist_result_free (result);
+  cuhist_plan_unref (request.plan);
   cuhist_engine_free (engine);
   cudaStreamDestroy (stream);
   cudaFree (samples);

@@ -15,7 +15,7 @@ main (int argc, char **argv)
   for (gsize i = 0; i < G_N_ELEMENTS (patterns); i++)
     g_string_append_printf (description,
         "videotestsrc pattern=%s num-buffers=60 ! video/x-raw,format=NV12 ! "
-        "cudahistogram name=%s interval=1000000000 message-counts=none ! fakesink ",
+        "cudahistogram stream-name=%s interval=1000000000 message-counts=none ! fakesink ",
         patterns[i], patterns[i]);
   g_autoptr (GError) failure = NULL;
   g_autoptr (GstElement) pipeline = gst_parse_launch (description->str, &failure);
@@ -38,7 +38,7 @@ main (int argc, char **argv)
     g_autoptr (GstHistogramRegion) frame = gst_histogram_report_get_region (report, 0);
     g_autoptr (GstHistogramChannel) luma = gst_histogram_region_get_channel (frame, "y");
     g_print ("%s: %" G_GUINT64_FORMAT " frames, mean luma %.1f, on %s\n",
-        GST_MESSAGE_SRC_NAME (message), gst_histogram_report_get_frames (report),
+        gst_histogram_report_get_stream (report), gst_histogram_report_get_frames (report),
         gst_histogram_channel_get_mean (luma), gst_histogram_report_get_backend (report));
   }
   gst_element_set_state (pipeline, GST_STATE_NULL);

@@ -2,6 +2,7 @@ engine_include = include_directories('.')
 engine_deps = [math_dep, dependency('threads'), dependency('dl')]
 engine_sources = files(
   'apply/paint.c',
+  'backend/flight.c',
   'base/common.c',
   'engine/engine.c',
   'engine/histories.c',
@@ -23,6 +24,7 @@ engine_sources = files(
   'request/spans.c',
   'request/work.c',
 )
+subdir('plan')
 subdir('cpu')
 subdir('cuda')
 

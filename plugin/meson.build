@@ -7,7 +7,7 @@ if gst_analytics_dep.found()
   plugin_args += '-DHAVE_ANALYTICS'
 endif
 
-# A row for each kind of alarm: detect/NAME.c. With no rules, they run in this order.
+# A row for each kind of alarm: detect/NAME.c. With no rules, the usual ones run in this order.
 detectors = [
   'black',
   'freeze',

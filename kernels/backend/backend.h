@@ -5,22 +5,14 @@
 #pragma once
 
 #include "apply/paint.h"
-#include "reduce/result.h"
-#include "request/work.h"
+#include "flight.h"
 
 typedef struct Backend Backend;
-
-/* A *flight* is a request from its sending until its last result is received. */
-typedef struct {
-  uint32_t number;        /* below CUHIST_MAX_IN_FLIGHT, and no other flight's */
-  CuhistResult **results; /* one for each input; they start with no records */
-  uint32_t n_results, n_received;
-} Flight;
 
 /* Those marked CUDA are NULL on the CPU. */
 typedef struct {
   ChooseAlgorithm choose_algorithm; /* CUDA */
-  /* Also adds to the inputs' sums, and leaves the frames to keep in their histories' planes. */
+  /* Opens the flight. It also adds to the inputs' sums, and leaves the frames to keep in their histories' planes. */
   bool (*send) (Backend *backend, const Work *work, Flight *flight, CuhistError *error);
   /* CUDA: completes the flight's next result. After a failure nothing reads its frames. */
   bool (*receive) (Backend *backend, Flight *flight, CuhistError *error);

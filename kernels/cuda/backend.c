@@ -43,6 +43,15 @@ abandon (CudaFlight *flight)
   cuhist_mailbox_empty (&flight->mailbox);
 }
 
+static void
+enter_and_abandon (CudaBackend *self, CudaFlight *flight)
+{
+  const bool entered = cuhist_gpu_enter (&self->gpu, NULL);
+  abandon (flight);
+  if (entered)
+    cuhist_gpu_leave ();
+}
+
 static bool
 queue_request (CudaBackend *self, const Work *work, const CuhistDeviceCounts *output,
     CudaFlight *flight, CuhistError *error)
@@ -66,6 +75,10 @@ cuda_send (Backend *backend, const Work *work, Flight *flight, CuhistError *erro
   CudaFlight *ours = &self->flights[flight->number];
   if (!queue_request (self, work, NULL, ours, error))
     return false;
+  if (!cuhist_flight_open (flight, work, error)) {
+    enter_and_abandon (self, ours);
+    return false;
+  }
   ours->follows_upload = self->sender.uses[AREA_FRAMES].size > 0;
   if (ours->follows_upload)
     cuhist_nap_start (&ours->nap);
@@ -139,10 +152,7 @@ cuda_receive (Backend *backend, Flight *flight, CuhistError *error)
           ? receive_wide (self, ours, flight->results[0], error)
           : receive_records (self, ours, flight, error))
     return true;
-  const bool entered = cuhist_gpu_enter (&self->gpu, NULL);
-  abandon (ours);
-  if (entered)
-    cuhist_gpu_leave ();
+  enter_and_abandon (self, ours);
   return false;
 }
 

@@ -46,6 +46,7 @@ cuhist_mailbox_expect (
   memcpy (mailbox->outlets.data, schedule->outlets, size);
   mailbox->answers = work->outline.answers;
   mailbox->next_region = 0;
+  mailbox->n_regions = work->outline.n_regions;
   return true;
 }
 
@@ -102,11 +103,12 @@ cuhist_mailbox_collect (Mailbox *mailbox, CuhistResult *result, Waiter *waiter, 
 {
   const Outlet *outlets = (Outlet *) mailbox->outlets.data + mailbox->next_region;
   const CuhistPlan *plan = result->plan;
+  const uint32_t n_left = mailbox->n_regions - mailbox->next_region;
   mailbox->next_region += result->n_regions;
   for (uint32_t region = 0; region < result->n_regions; region++) {
     uint32_t *from = mailbox->words + outlets[region].first_word;
     const size_t ahead =
-        outlets[MIN (region + PREFETCHED_REGIONS, result->n_regions - 1)].first_word -
+        outlets[MIN (region + PREFETCHED_REGIONS, n_left - 1)].first_word -
         outlets[region].first_word;
     for (uint32_t channel = 0; channel < plan->n_channels; channel++) {
       const uint32_t answers =

@@ -13,7 +13,7 @@ typedef struct {
   size_t capacity;
   HostBuffer outlets; /* a copy of its schedule's */
   uint32_t answers;
-  uint32_t next_region;
+  uint32_t next_region, n_regions;
 } Mailbox;
 
 /* Readies it for the records of @work. This and releasing need the context entered. */

@@ -33,6 +33,7 @@ endif
 
 # Meson's own CUDA language picks architectures that nvcc 13 refuses, and links the runtime.
 nvcc_command = [nvcc, '-O3', '-std=c++17', '-I' + meson.project_source_root() / 'kernels',
+  '-I' + meson.project_build_root() / 'kernels',
   get_option('werror') ? ['-Werror', 'all-warnings'] : [],
   '-MD', '-MF', '@DEPFILE@', '@INPUT@', '-o', '@OUTPUT@']
 oldest_ptx = 'compute_' + architectures[0]

@@ -37,13 +37,6 @@ cuhist_engine_new (const CuhistEngineParams *params, CuhistError *error)
   return NULL;
 }
 
-static void
-drop_results (Flight *flight)
-{
-  while (flight->n_received < flight->n_results)
-    cuhist_result_free (flight->results[flight->n_received++]);
-}
-
 void
 cuhist_engine_free (CuhistEngine *engine)
 {
@@ -134,19 +127,9 @@ prepare_flight (CuhistEngine *engine, CuhistError *error)
           &engine->result_lists[number], work->outline.n_inputs * sizeof (void *), error))
     return NULL;
 
-  const size_t words = (engine->usual_words + engine->usual_words / 16) / work->outline.n_inputs;
   Flight *flight =
       &engine->flights[(engine->first_flight + engine->n_flights) % CUHIST_MAX_IN_FLIGHT];
-  *flight = (Flight){ number, engine->result_lists[number].data };
-  for (; flight->n_results < work->outline.n_inputs; flight->n_results++) {
-    const uint32_t n_regions = work->inputs[flight->n_results].n_regions;
-    flight->results[flight->n_results] =
-        cuhist_result_new (work->outline.plan, n_regions, work->outline.wide, words, error);
-    if (!flight->results[flight->n_results]) {
-      drop_results (flight);
-      return NULL;
-    }
-  }
+  *flight = (Flight){ number, engine->result_lists[number].data, engine->usual_words + engine->usual_words / 16 };
   return flight;
 }
 
@@ -164,7 +147,7 @@ cuhist_send (CuhistEngine *engine, const CuhistRequest *request, CuhistError *er
       flight && engine->backend->calls->send (engine->backend, &engine->work, flight, error);
   cuhist_engine_note_histories (engine, sent);
   if (flight && !sent)
-    drop_results (flight);
+    cuhist_flight_drop (flight);
   engine->n_flights += sent;
   return sent;
 }
@@ -183,7 +166,7 @@ cuhist_receive (CuhistEngine *engine, CuhistError *error)
     result = flight->results[flight->n_received++];
     engine->usual_words = result->n_words * flight->n_results;
   } else {
-    drop_results (flight);
+    cuhist_flight_drop (flight);
   }
   if (flight->n_received == flight->n_results) {
     engine->first_flight = (engine->first_flight + 1) % CUHIST_MAX_IN_FLIGHT;

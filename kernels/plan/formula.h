@@ -13,7 +13,7 @@
 #define MAX_TABLES 4
 
 typedef struct {
-  CuhistSource source;
+  CuhistSource source; /* a new one takes the number after the last */
   const char *name;
   uint32_t codes; /* 0: as many as the samples that it is derived from have */
   bool circular;  /* its codes are equal steps around a circle */

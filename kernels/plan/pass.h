@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "formulas.h"
+#include "plan/formulas.h"
 
 /* The tallies of one channel. */
 typedef struct {

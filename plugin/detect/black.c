@@ -16,4 +16,12 @@ measure (const Observation *seen)
   return observed_share (seen, observed_luma (seen), -INFINITY, seen->level);
 }
 
-const Detector black_detector = { "black", ask, measure, BLACK_SHARE, 0.5, BLACK_LEVEL };
+const Detector black_detector = {
+  .name = "black",
+  .ask = ask,
+  .measure = measure,
+  .threshold = BLACK_SHARE,
+  .hold = 0.5,
+  .level = BLACK_LEVEL,
+  .is_usual = TRUE,
+};

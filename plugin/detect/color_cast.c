@@ -35,5 +35,13 @@ measure (const Observation *seen)
       hypot (observed_mean_level (seen, u) - neutral, observed_mean_level (seen, v) - neutral);
 }
 
-const Detector color_cast_detector = { "color-cast", ask, measure, 0.2, 1, NAN,
-  .needs_color = TRUE };
+const Detector color_cast_detector = {
+  .name = "color-cast",
+  .ask = ask,
+  .measure = measure,
+  .threshold = 0.2,
+  .hold = 1,
+  .level = NAN,
+  .is_usual = TRUE,
+  .needs_color = TRUE,
+};

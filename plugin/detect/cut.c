@@ -72,4 +72,12 @@ measure (const Observation *seen)
   return jumps && unrelated > 0 ? fmin (change / unrelated, 1) : 0;
 }
 
-const Detector cut_detector = { "cut", ask, measure, 0.45, NAN, 0.02 };
+const Detector cut_detector = {
+  .name = "cut",
+  .ask = ask,
+  .measure = measure,
+  .threshold = 0.45,
+  .hold = NAN,
+  .level = 0.02,
+  .is_usual = TRUE,
+};

@@ -10,6 +10,15 @@ DETECTORS (DECLARE)
 #define ADDRESS(name) &name##_detector,
 const Detector *const detectors[] = { DETECTORS (ADDRESS) NULL };
 
+const char **
+detector_names (void)
+{
+  const char **names = g_new0 (const char *, G_N_ELEMENTS (detectors));
+  for (gsize i = 0; detectors[i]; i++)
+    names[i] = detectors[i]->name;
+  return names;
+}
+
 static void
 add_need (const Asking *asking, Need need)
 {

@@ -26,12 +26,15 @@ typedef struct {
   void (*ask) (const Asking *asking);
   gdouble (*measure) (const Observation *seen); /* NaN: this frame cannot tell */
   gdouble threshold, hold, level;               /* defaults; NaN where it has no such setting */
+  gboolean is_usual; /* it runs when there are no rules; a new kind does not */
   gboolean when_below;
   gboolean needs_color;
 } Detector;
 
 /* The table, whose rows are in meson.build. It ends with NULL. */
 extern const Detector *const detectors[];
+/* Their names, likewise. Free only the array. */
+const char **detector_names (void);
 
 /* Other alarms give way to a black picture. */
 #define BLACK_LEVEL 0.1

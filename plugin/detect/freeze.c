@@ -42,4 +42,12 @@ measure (const Observation *seen)
       seen, change, tallies, floor (fmax (noise, seen->level * span)) + 1, INFINITY);
 }
 
-const Detector freeze_detector = { "freeze", ask, measure, 2e-6, 2, 0.03, .when_below = TRUE };
+const Detector freeze_detector = {
+  .name = "freeze",
+  .ask = ask,
+  .measure = measure,
+  .threshold = 2e-6,
+  .hold = 2,
+  .level = 0.03,
+  .is_usual = TRUE, .when_below = TRUE,
+};

@@ -22,4 +22,12 @@ measure (const Observation *seen)
   return worst;
 }
 
-const Detector illegal_levels_detector = { "illegal-levels", ask, measure, 0.1, 0.5, 0 };
+const Detector illegal_levels_detector = {
+  .name = "illegal-levels",
+  .ask = ask,
+  .measure = measure,
+  .threshold = 0.1,
+  .hold = 0.5,
+  .level = 0,
+  .is_usual = TRUE,
+};

@@ -16,4 +16,12 @@ measure (const Observation *seen)
   return observed_share (seen, observed_luma (seen), seen->level, INFINITY);
 }
 
-const Detector overexposed_detector = { "overexposed", ask, measure, 0.4, 1, 0.98 };
+const Detector overexposed_detector = {
+  .name = "overexposed",
+  .ask = ask,
+  .measure = measure,
+  .threshold = 0.4,
+  .hold = 1,
+  .level = 0.98,
+  .is_usual = TRUE,
+};

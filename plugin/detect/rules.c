@@ -18,11 +18,7 @@ default_rule (const Detector *detector)
 static gboolean
 read_rule (const GstStructure *structure, Rule *rule, GError **error)
 {
-  g_autoptr (GPtrArray) names_of_kinds = g_ptr_array_new ();
-  for (gsize i = 0; detectors[i]; i++)
-    g_ptr_array_add (names_of_kinds, (gpointer) detectors[i]->name);
-  g_ptr_array_add (names_of_kinds, NULL);
-  const char *const *kinds = (const char *const *) names_of_kinds->pdata;
+  g_autofree const char **kinds = detector_names ();
   const gint kind = find_name ("alarms", "alarm", gst_structure_get_name (structure), kinds, error);
   if (kind < 0)
     return FALSE;
@@ -73,6 +69,7 @@ rules_new (const GValue *alarms, GError **error)
   for (guint i = 0; n == 0 && detectors[i]; i++) {
     Rule rule = default_rule (detectors[i]);
     rule.is_default = TRUE;
+    if (detectors[i]->is_usual)
     g_array_append_val (rules, rule);
   }
   return g_steal_pointer (&rules);

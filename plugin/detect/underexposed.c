@@ -17,4 +17,12 @@ measure (const Observation *seen)
   return is_black (seen) ? 0 : observed_share (seen, observed_luma (seen), -INFINITY, seen->level);
 }
 
-const Detector underexposed_detector = { "underexposed", ask, measure, 0.9, 1, 0.2 };
+const Detector underexposed_detector = {
+  .name = "underexposed",
+  .ask = ask,
+  .measure = measure,
+  .threshold = 0.9,
+  .hold = 1,
+  .level = 0.2,
+  .is_usual = TRUE,
+};

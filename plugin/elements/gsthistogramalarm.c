@@ -151,16 +151,23 @@ gst_histogram_alarm_stop (GstBaseTransform *transform)
   return PARENT_CLASS->stop (transform);
 }
 
+static const char *
+alarms_blurb (void)
+{
+  g_autofree const char **names = detector_names ();
+  g_autofree char *kinds = g_strjoinv (", ", (char **) names);
+  g_autofree char *blurb = g_strdup_printf ("Rules, of the kinds %s: "
+      "<[black,hold=2.0],[overexposed,region=face,threshold=0.05]> (empty = the usual kinds, with their defaults)", kinds);
+  return g_intern_string (blurb);
+}
+
 static void
 gst_histogram_alarm_class_init (GstHistogramAlarmClass *klass)
 {
   GstHistogramReaderClass *reader_class = (GstHistogramReaderClass *) klass;
   GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
   GParamSpec *const properties[] = {
-    structures_property ("alarms", "Alarms",
-        "Rules, of the kinds black, freeze, cut, underexposed, overexposed, color-cast and "
-        "illegal-levels: <[black,hold=2.0],[overexposed,region=face,threshold=0.05]> "
-        "(empty = each kind, with its defaults)"),
+    structures_property ("alarms", "Alarms", alarms_blurb ()),
     NULL,
   };
   settings_install (

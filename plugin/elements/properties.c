@@ -26,6 +26,15 @@ static const GEnumValue counts_styles[] = {
   { 0 },
 };
 
+static const char *
+channels_blurb (void)
+{
+  g_autoptr (GPtrArray) names = channel_names ();
+  g_autofree char *list = g_strjoinv (", ", (char **) names->pdata);
+  g_autofree char *blurb = g_strdup_printf ("Comma-separated names from %s (empty = the format's colour channels)", list);
+  return g_intern_string (blurb);
+}
+
 void
 cuda_histogram_install_properties (GObjectClass *klass, gsize settings_offset)
 {
@@ -39,10 +48,7 @@ cuda_histogram_install_properties (GObjectClass *klass, gsize settings_offset)
     g_param_spec_enum ("algorithm", "Algorithm", "How the GPU counts; all give the same counts",
         enum_type (&algorithm_type, "GstCudaHistogramAlgorithm", algorithms), CUHIST_ALGORITHM_AUTO,
         LIVE_PROPERTY),
-    g_param_spec_string ("channels", "Channels",
-        "Comma-separated names from y, u, v, r, g, b, a, gr, gb, maxrgb, sat, hue and diff (empty "
-        "= the format's colour channels)",
-        "", LIVE_PROPERTY),
+    g_param_spec_string ("channels", "Channels", channels_blurb (), "", LIVE_PROPERTY),
     g_param_spec_uint ("bins", "Bins", "Number of even bins (0 = one per code value)", 0,
         CUHIST_MAX_BINS, 256, LIVE_PROPERTY),
     g_param_spec_double ("lower", "Lower", "Code value at which the first bin starts", -G_MAXDOUBLE,

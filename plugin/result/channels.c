@@ -100,28 +100,31 @@ add_channel (Draft *draft, const char *name)
   channels->n_counted++;
 }
 
-static void
-add_if_available (GPtrArray *names, const Signal *signal, const char *name)
-{
-  CuhistChannel source;
-  /* The joint histogram of U and V is only for the vectorscope. */
-  if (!g_ptr_array_find_with_equal_func (names, name, g_str_equal, NULL) &&
-      channel_source (signal, name, &source) && source.source != CUHIST_SOURCE_UV)
-    g_ptr_array_add (names, (gpointer) name);
-}
-
-/* It ends with NULL. */
-static GPtrArray *
-available_names (const Signal *signal)
+GPtrArray *
+channel_names (void)
 {
   GPtrArray *names = g_ptr_array_new ();
   for (const char *const *name = color_names; *name; name++)
-    add_if_available (names, signal, *name);
-  for (guint i = 0; i < signal->layout.format.n_components; i++)
-    add_if_available (names, signal, signal->layout.names[i]);
-  for (CuhistSource source = CUHIST_SOURCE_STORED + 1; cuhist_source_name (source); source++)
-    add_if_available (names, signal, cuhist_source_name (source));
+    g_ptr_array_add (names, (gpointer) *name);
+  g_ptr_array_add (names, "a");
+  for (CuhistSource source = CUHIST_SOURCE_STORED + 1; cuhist_source_name (source); source++) {
+    /* The joint histogram of U and V is only for the vectorscope. */
+    if (source != CUHIST_SOURCE_UV && !g_strv_contains (color_names, cuhist_source_name (source)))
+      g_ptr_array_add (names, (gpointer) cuhist_source_name (source));
+  }
   g_ptr_array_add (names, NULL);
+  return names;
+}
+
+static GPtrArray *
+available_names (const Signal *signal)
+{
+  GPtrArray *names = channel_names ();
+  CuhistChannel unused;
+  for (guint i = names->len - 1; i-- > 0;) {
+    if (!channel_source (signal, names->pdata[i], &unused))
+      g_ptr_array_remove_index (names, i);
+  }
   return names;
 }
 

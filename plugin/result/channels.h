@@ -24,6 +24,8 @@ typedef struct {
   guint n_shown, n_counted;
 } Channels;
 
+/* All that any video may have. It ends with NULL. */
+GPtrArray *channel_names (void);
 /* FALSE if @signal can neither store nor derive the channel. */
 gboolean channel_source (const Signal *signal, const char *name, CuhistChannel *channel);
 /* Of a channel with that source and so many @codes. */
