@@ -23,6 +23,7 @@ static void
 count_words (const Block *block, Counters *counters)
 {
   const uint16_t mask = (uint16_t) (counters->size - 1);
+  const WordLanes lanes = word_lanes (counters);
   uint16_t lowest = mask, highest = 0;
   for (size_t y = 0; y < block->rows; y++) {
     const uint16_t *row = (const uint16_t *) (block->start + y * block->row_bytes);
@@ -32,8 +33,7 @@ count_words (const Block *block, Counters *counters)
       highest = MAX (highest, code);
     }
     for (size_t x = 0; x < block->columns; x += RUN)
-      count_word_run (
-          row + x, MIN (block->columns - x, RUN), mask, counters->lanes, counters->lane_step);
+      count_word_run (row + x, MIN (block->columns - x, RUN), mask, lanes);
   }
   note_spread (counters, (CodeRange){ lowest, highest + 1u });
 }

@@ -20,6 +20,22 @@ typedef struct {
 
 void cuhist_count_block_plainly (const Block *block, Counters *counters);
 
+typedef struct {
+  uint32_t *starts[WORD_LANES];
+} WordLanes;
+
+PORTABLE WordLanes
+word_lanes (const Counters *counters)
+{
+  WordLanes lanes;
+  for (size_t i = 0; i < WORD_LANES; i++) {
+    lanes.starts[i] = counters->lanes + i * counters->lane_step;
+    /* Keeps each in a register, where the compiler would add the step for every sample. */
+    __asm__("" : "+r"(lanes.starts[i]));
+  }
+  return lanes;
+}
+
 /* These two count a run of up to so many samples, and leave the counters' ranges to the caller. */
 #define RUN 32
 
@@ -42,15 +58,15 @@ count_byte_run (const uint8_t *row, size_t n, uint32_t *lanes)
 }
 
 PORTABLE void
-count_word_run (const uint16_t *row, size_t n, uint32_t mask, uint32_t *lanes, size_t lane_step)
+count_word_run (const uint16_t *row, size_t n, uint32_t mask, WordLanes lanes)
 {
 #pragma GCC unroll 8
   for (size_t i = 0; i < RUN; i += WORD_LANES) {
     if (i + WORD_LANES > n)
       break;
     for (size_t lane = 0; lane < WORD_LANES; lane++)
-      (lanes + lane * lane_step)[row[i + lane] & mask]++;
+      lanes.starts[lane][row[i + lane] & mask]++;
   }
   for (size_t i = n / WORD_LANES * WORD_LANES; i < n; i++)
-    lanes[row[i] & mask]++;
+    lanes.starts[0][row[i] & mask]++;
 }

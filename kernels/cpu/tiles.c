@@ -14,6 +14,8 @@
 #define CODES_AT_ONCE 4
 #define EIGHT_SIGNS UINT64_C (0x8080808080808080)
 #define TILES_AT_ONCE 4
+/* When all of those are rough, so many more are taken to be. */
+#define UNTRIED_TILES 8
 /* Somewhat past this range, shuffling costs as much as counting one by one. */
 #define WIDEST_RANGE 96
 
@@ -231,34 +233,44 @@ range_of_words (const Block *block, size_t x)
 }
 
 PORTABLE void
-count_rough_rows (const uint8_t *at, size_t row_bytes, size_t columns, size_t rows, bool words,
-    const Counters *counters)
+count_rough_rows (Block tile, uint32_t columns, bool words, const Counters *counters)
 {
-  uint32_t *const lanes = counters->lanes;
-  const uint32_t mask = counters->size - 1, lane_step = counters->lane_step;
-  for (size_t row = 0; row < rows; row++, at += row_bytes) {
+  const WordLanes lanes = word_lanes (counters);
+  for (size_t row = 0; row < tile.rows; row++, tile.start += tile.row_bytes) {
     if (words)
-      count_word_run ((const uint16_t *) at, columns, mask, lanes, lane_step);
+      count_word_run ((const uint16_t *) tile.start, columns, UINT16_MAX, lanes);
     else
-      count_byte_run (at, columns, lanes);
+      count_byte_run (tile.start, columns, lanes.starts[0]);
   }
 }
 
-/* @range is only right for bytes. */
+/* Bytes must be in @range. Words have theirs found here. */
 static AVX2 __attribute__ ((noinline)) void
 count_rough (const Block *block, size_t x, CodeRange range, Counters *counters)
 {
-  const uint8_t *start = block->start + (x << block->words);
-  const size_t columns = block->columns - x;
-  if (block->words)
+  const Block tile = { block->start + (x << block->words), block->row_bytes,
+    (uint32_t) MIN (block->columns - x, TILE_COLUMNS), block->rows, block->words };
+  if (tile.words)
     range = range_of_words (block, x);
-  note_spread (counters, range.end > counters->size ? (CodeRange){ 0, counters->size } : range);
-  if (columns < TILE_COLUMNS)
-    count_rough_rows (start, block->row_bytes, columns, block->rows, block->words, counters);
-  else if (block->words)
-    count_rough_rows (start, block->row_bytes, TILE_COLUMNS, block->rows, true, counters);
+  if (range.end > counters->size) {
+    cuhist_count_block_plainly (
+        &(Block){ tile.start, tile.row_bytes, tile.columns, tile.rows, true }, counters);
+    return;
+  }
+  note_spread (counters, range);
+  if (tile.columns < TILE_COLUMNS)
+    count_rough_rows (tile, tile.columns, tile.words, counters);
+  else if (tile.words)
+    count_rough_rows (tile, TILE_COLUMNS, true, counters);
   else
-    count_rough_rows (start, block->row_bytes, TILE_COLUMNS, block->rows, false, counters);
+    count_rough_rows (tile, TILE_COLUMNS, false, counters);
+}
+
+/* The column that is so many @tiles past @x, or the block's end. */
+PORTABLE size_t
+column_after (const Block *block, size_t x, size_t tiles)
+{
+  return MIN (x + tiles * TILE_COLUMNS, block->columns);
 }
 
 AVX2 PORTABLE void
@@ -270,8 +282,7 @@ count_tiles (const Block *block, Lookahead *lookahead, Counters *counters, bool 
     /* Several tiles are loaded before any is counted. Their ranges are long known by then, so a
      * wrong guess at the length of a loop is put right quickly. */
     Tile tiles[TILES_AT_ONCE], *tile = tiles;
-    const size_t end = MIN (x + (size_t) TILES_AT_ONCE * TILE_COLUMNS, copy.columns);
-    for (; x < end; x += TILE_COLUMNS) {
+    for (const size_t end = column_after (&copy, x, TILES_AT_ONCE); x < end; x += TILE_COLUMNS) {
       const int32_t lowest = load_tile (tile, &copy, x, words, small);
       const CodeRange range = { (uint32_t) lowest, (uint32_t) lowest + tile->n_codes };
       if (tile->n_codes > WIDEST_RANGE || (words && (lowest < 0 || range.end > counters->size))) {
@@ -282,7 +293,14 @@ count_tiles (const Block *block, Lookahead *lookahead, Counters *counters, bool 
         tile++->counters = counters->lanes + lowest;
       }
     }
-    count_smooth (tiles, tile, lookahead);
+    if (tile > tiles) {
+      count_smooth (tiles, tile, lookahead);
+      continue;
+    }
+    for (const size_t end = column_after (&copy, x, UNTRIED_TILES); x < end; x += TILE_COLUMNS) {
+      fetch_ahead (lookahead);
+      count_rough (block, x, (CodeRange){ 0, BYTE_CODES }, counters);
+    }
   }
 }
 

@@ -254,7 +254,8 @@ same_records (const CuhistResult *actual, const CuhistResult *expected)
                    b = cuhist_result_record (expected, region, channel);
       const RecordShape shape = shape_of_record (&b);
       const size_t n_words = shape.n_probes + shape.n_bins + shape.n_tallies;
-      if (a.answers != b.answers || memcmp (a.words, b.words, n_words * sizeof (uint32_t)) != 0)
+      if (!a.answers || !b.answers || a.answers != b.answers ||
+          memcmp (a.words, b.words, n_words * sizeof (uint32_t)) != 0)
         return false;
     }
   }
