@@ -31,7 +31,7 @@ prepare (CpuBackend *self, const Work *work, CuhistError *error)
     return true;
   self->version = 0;
   crew->work = work;
-  if (!cuhist_grouping_update (&crew->grouping, work, crew->n_workers, error))
+  if (!cuhist_division_update (&crew->division, work, crew->n_workers, error))
     return false;
   for (uint32_t i = 0; i < crew->n_workers; i++) {
     if (!cuhist_worker_prepare (&self->workers[i], crew, error))
@@ -65,7 +65,7 @@ count (CpuBackend *self, Flight *flight, CuhistError *error)
   crew->outlet.error.status = CUHIST_OK;
   atomic_store (&crew->next_piece, 0);
   cuhist_pool_run (
-      self->pool, (uint32_t) MIN (crew->n_workers, crew->grouping.n_pieces), count_pieces, self);
+      self->pool, (uint32_t) MIN (crew->n_workers, crew->division.n_pieces), count_pieces, self);
   return crew->outlet.error.status == CUHIST_OK ||
       FAIL (error, crew->outlet.error.status, "%s", crew->outlet.error.message);
 }
@@ -85,11 +85,11 @@ keep_slices (void *data, uint32_t worker)
 static bool
 keep_frames (CpuBackend *self, const Work *work, CuhistError *error)
 {
-  const Grouping *grouping = &self->crew.grouping;
+  const Division *division = &self->crew.division;
   bool any = false;
   for (uint32_t i = 0; i < work->outline.n_inputs; i++)
     self->unkept[i] = work->inputs[i].keeps;
-  for (const Group *g = grouping->groups; g < grouping->groups + grouping->n_groups; g++)
+  for (const Family *g = division->families; g < division->families + division->n_families; g++)
     self->unkept[work->regions[g->head].input] &= !g->keeping_span;
   for (uint32_t i = 0; i < work->outline.n_inputs; i++) {
     if (self->unkept[i] && !cuhist_prepare_history (work, &work->inputs[i], error))
@@ -116,7 +116,7 @@ cpu_destroy (Backend *backend)
   cuhist_pool_free (self->pool);
   for (uint32_t i = 0; i < self->crew.n_workers; i++)
     cuhist_worker_clear (&self->workers[i]);
-  cuhist_grouping_clear (&self->crew.grouping);
+  cuhist_division_clear (&self->crew.division);
   pthread_mutex_destroy (&self->crew.outlet.lock);
   free (self);
 }

@@ -14,7 +14,7 @@ typedef struct {
   const Span *span;
   Counters *counters; /* for each of the plan's channels */
   uint32_t channels;  /* a bit for each to count, if the pass has it */
-} Target;
+} Destination;
 
 /* Rows of one pass's spans, which lie abreast from left to right. */
 typedef struct {
@@ -23,12 +23,12 @@ typedef struct {
   const Pass *pass;
   uint32_t y, rows; /* in place of the spans' own */
   uint32_t step_x, step_y;
-  const Target *targets;
-  uint32_t n_targets;
+  const Destination *destinations;
+  uint32_t n_destinations;
   bool keeps; /* a packed pass also stores each slot that it reads in the history */
 } Walk;
 
 void cuhist_count_packed (const Walk *walk);
 void cuhist_count_general (const Walk *walk);
-/* The general way's shortcut for one target. False if it does not serve this walk. */
-bool cuhist_count_through_matrix (const Walk *walk, const Target *target);
+/* The general way's shortcut for one destination. False if it does not serve this walk. */
+bool cuhist_count_through_matrix (const Walk *walk, const Destination *destination);

@@ -8,6 +8,9 @@
 
 #include "simd.h"
 
+typedef uint32_t Vector __attribute__ ((vector_size (16), aligned (4), may_alias));
+#define VECTOR_COUNTERS (sizeof (Vector) / sizeof (uint32_t))
+
 /* With fewer samples than this for each code, folding costs more than lanes save. */
 #define SAMPLES_PER_SPREAD_CODE 8
 
@@ -31,9 +34,6 @@ cuhist_counters_start (Counters *counters, uint64_t samples)
   counters->lane_step = spreads ? lane_size (size) : 0;
   counters->occupied = counters->spread = NO_CODES;
 }
-
-typedef uint32_t Vector __attribute__ ((vector_size (16), aligned (4), may_alias));
-#define VECTOR_COUNTERS (sizeof (Vector) / sizeof (uint32_t))
 
 PORTABLE void
 fold_lanes (const Counters *counters, size_t n_lanes)

@@ -104,18 +104,18 @@ run_loop (const Loop *restrict loop)
 }
 
 static void
-count_target (const Walk *walk, const Target *target)
+count_destination (const Walk *walk, const Destination *destination)
 {
-  Loop loop = { *walk->sampler, *walk->pass, *target->span, walk->step_x, walk->step_y };
+  Loop loop = { *walk->sampler, *walk->pass, *destination->span, walk->step_x, walk->step_y };
   const bool spreads = tables_of_kind (loop.pass.kind) == 1;
   loop.span.y = walk->y;
   loop.span.rows = walk->rows;
   loop.pass.wanted = 0;
   for (uint32_t i = 0; i < MAX_TABLES; i++) {
     const Table *table = &loop.pass.tables[i];
-    if (!table->size || !(target->channels >> table->channel & 1))
+    if (!table->size || !(destination->channels >> table->channel & 1))
       continue;
-    Counters *counters = &target->counters[table->channel];
+    Counters *counters = &destination->counters[table->channel];
     loop.pass.wanted |= 1u << i;
     loop.lanes[i] = counters->lanes;
     loop.lane_step = counters->lane_step;
@@ -129,9 +129,10 @@ count_target (const Walk *walk, const Target *target)
 void
 cuhist_count_general (const Walk *walk)
 {
-  for (uint32_t i = 0; i < walk->n_targets; i++) {
-    const Target *target = &walk->targets[i];
-    if (walk->pass->channels & target->channels && !cuhist_count_through_matrix (walk, target))
-      count_target (walk, target);
+  for (uint32_t i = 0; i < walk->n_destinations; i++) {
+    const Destination *destination = &walk->destinations[i];
+    if (walk->pass->channels & destination->channels &&
+        !cuhist_count_through_matrix (walk, destination))
+      count_destination (walk, destination);
   }
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* A shortcut for the formulas that apply a colour matrix to 8-bit pixels: AVX2 turns a strip into a
- * block for each channel, which is then counted in tiles. */
+ * patch for each channel, which is then counted in tiles. */
 
 #include "count.h"
 #include "simd.h"
@@ -126,14 +126,14 @@ convert_row_plainly (
   }
 }
 
-/* Counts the block of @target's span whose first sample is number (@left, @top). */
+/* Counts the patch of @destination's span whose first sample is number (@left, @top). */
 static void
-count_converted (
-    const Walk *walk, const Target *target, const Converter *converter, uint32_t left, uint32_t top)
+count_converted (const Walk *walk, const Destination *destination, const Converter *converter,
+    uint32_t left, uint32_t top)
 {
   Unpacked rooms[MAX_TABLES];
-  const uint32_t columns = MIN (UNPACKED_COLUMNS, target->span->columns - left),
-                 rows = MIN (TILE_ROWS, walk->rows - top), x = target->span->x + left;
+  const uint32_t columns = MIN (UNPACKED_COLUMNS, destination->span->columns - left),
+                 rows = MIN (TILE_ROWS, walk->rows - top), x = destination->span->x + left;
   for (uint32_t row = 0; row < rows; row++) {
     const uint32_t y = walk->y + (top + row) * walk->step_y;
     if (!convert_row (walk, converter, x, y, columns, rooms, row))
@@ -141,22 +141,22 @@ count_converted (
   }
   for (int i = 0; i < MAX_TABLES; i++) {
     const Table *table = &walk->pass->tables[i];
-    if (table->size && target->channels >> table->channel & 1)
-      cuhist_count_block (&(Block){ rooms[i].rows[0], UNPACKED_ROW_BYTES, columns, rows },
-          &(Lookahead){ 0 }, &target->counters[table->channel]);
+    if (table->size && destination->channels >> table->channel & 1)
+      cuhist_count_patch (&(Patch){ rooms[i].rows[0], UNPACKED_ROW_BYTES, columns, rows },
+          &(Lookahead){ 0 }, &destination->counters[table->channel]);
   }
 }
 
 bool
-cuhist_count_through_matrix (const Walk *walk, const Target *target)
+cuhist_count_through_matrix (const Walk *walk, const Destination *destination)
 {
   if (!use_avx2 () || !suits (walk))
     return false;
   Converter converter;
-  plan_conversion (walk, target->span->x, &converter);
+  plan_conversion (walk, destination->span->x, &converter);
   for (uint32_t top = 0; top < walk->rows; top += TILE_ROWS) {
-    for (uint32_t left = 0; left < target->span->columns; left += UNPACKED_COLUMNS)
-      count_converted (walk, target, &converter, left, top);
+    for (uint32_t left = 0; left < destination->span->columns; left += UNPACKED_COLUMNS)
+      count_converted (walk, destination, &converter, left, top);
   }
   return true;
 }
@@ -164,7 +164,7 @@ cuhist_count_through_matrix (const Walk *walk, const Target *target)
 #else
 
 bool
-cuhist_count_through_matrix (const Walk *walk, const Target *target)
+cuhist_count_through_matrix (const Walk *walk, const Destination *destination)
 {
   return false;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Walks a packed pass a *strip* of TILE_ROWS rows at a time, from left to right through all its
- * spans, and makes blocks of each table's slots. */
+ * spans, and makes patches of each table's slots. */
 
 #include "count.h"
 #include "simd.h"
@@ -11,7 +11,7 @@
 typedef struct {
   Slots slots;
   Counters *counters;
-  bool in_place; /* the frame has its slots as a block already */
+  bool in_place; /* the frame has its slots as a patch already */
 } Part;
 
 static Slots
@@ -58,12 +58,14 @@ find_parts (const Walk *walk, Part *parts)
 {
   const Pass *pass = walk->pass;
   uint32_t n = 0;
-  for (const Target *target = walk->targets; target < walk->targets + walk->n_targets; target++) {
+  for (const Destination *destination = walk->destinations;
+       destination < walk->destinations + walk->n_destinations; destination++) {
     for (const Table *table = pass->tables; table < pass->tables + pass->n_tables; table++) {
-      if (!(target->channels >> table->channel & 1) || target->span->end[table->first_slot] == 0)
+      if (!(destination->channels >> table->channel & 1) ||
+          destination->span->end[table->first_slot] == 0)
         continue;
-      parts[n].slots = find_slots (walk, target->span, table);
-      parts[n].counters = &target->counters[table->channel];
+      parts[n].slots = find_slots (walk, destination->span, table);
+      parts[n].counters = &destination->counters[table->channel];
       parts[n].in_place = lie_side_by_side (&parts[n].slots);
       n++;
     }
@@ -106,8 +108,8 @@ unpack_strip (const Part *part, uint32_t top, uint32_t rows, Lookahead *lookahea
     Unpacked room;
     slots.first = part->slots.first + (size_t) x * slots.spacing;
     slots.columns = MIN (UNPACKED_COLUMNS, part->slots.columns - x);
-    const Block block = cuhist_unpack (&slots, &room);
-    cuhist_count_block (&block, lookahead, part->counters);
+    const Patch patch = cuhist_unpack (&slots, &room);
+    cuhist_count_patch (&patch, lookahead, part->counters);
   }
 }
 
@@ -120,10 +122,10 @@ count_strip (const Part *part, uint32_t top, Lookahead *lookahead)
     unpack_strip (part, top, rows, lookahead);
     return;
   }
-  const Block block = { slots->now + top * slots->row_bytes +
+  const Patch patch = { slots->now + top * slots->row_bytes +
         slot_offset (slots->packing, slots->first),
     slots->row_bytes, slots->columns, rows, slots->packing == PACKING_16 };
-  cuhist_count_block (&block, lookahead, part->counters);
+  cuhist_count_patch (&patch, lookahead, part->counters);
 }
 
 void

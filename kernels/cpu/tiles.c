@@ -12,7 +12,6 @@
 /* A shuffle looks up a *window* of so many codes, and its bytes have room to count four. */
 #define WINDOW_CODES 16
 #define CODES_AT_ONCE 4
-#define EIGHT_SIGNS UINT64_C (0x8080808080808080)
 #define TILES_AT_ONCE 4
 /* When all of those are rough, so many more are taken to be. */
 #define UNTRIED_TILES 8
@@ -20,7 +19,8 @@
 #define WIDEST_RANGE 96
 
 _Static_assert(LANE_PADDING >= CODES_AT_ONCE, "tiles add zeros past the last code");
-_Static_assert(TILE_ROWS < 16, "a column's count must fit four bits");
+_Static_assert(TILE_ROWS == 12, "absent_rows has twelve, and a column's count must fit four bits");
+_Static_assert(TILE_COLUMNS <= RUN, "a rough tile's row is one run");
 _Static_assert(WIDEST_RANGE < 128, "a shuffle ignores bytes from 128");
 
 /* A smooth tile: how far each sample is above the lowest, in any order. Negative bytes are none. */
@@ -30,7 +30,7 @@ typedef struct {
   uint32_t n_codes;
 } Tile;
 
-/* Where a tile is in its block. One that would pass the block's edge is moved back, and so reads
+/* Where a tile is in its patch. One that would pass the patch's edge is moved back, and so reads
  * some samples again. */
 typedef struct {
   const uint8_t *halves[2]; /* the start of each, in its first row */
@@ -156,25 +156,26 @@ first_word (__m128i words)
 AVX2 PORTABLE __m256i
 first_bytes (size_t n)
 {
-  static const uint64_t bytes[8] = { EIGHT_SIGNS, EIGHT_SIGNS, EIGHT_SIGNS, EIGHT_SIGNS };
+  static const uint64_t bytes[8] = { 0x8080808080808080, 0x8080808080808080, 0x8080808080808080,
+    0x8080808080808080 };
   return _mm256_loadu_si256 ((const __m256i *) ((const uint8_t *) bytes + TILE_COLUMNS - n));
 }
 
-/* A block that is @small lacks some of a tile's rows or columns. */
+/* A patch that is @small lacks some of a tile's rows or columns. */
 AVX2 PORTABLE Place
-place_tile (const Block *block, size_t x, bool words, bool small)
+place_tile (const Patch *patch, size_t x, bool words, bool small)
 {
-  const size_t right = MIN (x + HALF_COLUMNS, block->columns - HALF_COLUMNS),
+  const size_t right = MIN (x + HALF_COLUMNS, patch->columns - HALF_COLUMNS),
                left = small ? MIN (x, right) : right - HALF_COLUMNS;
   const __m256i repeats = small ? _mm256_permute2x128_si256 (first_bytes (x - left),
                                       first_bytes (x + HALF_COLUMNS - right), 0x20)
                                 : first_bytes (x - left);
   /* Packing words swaps the middle quarters of a row. */
-  return (Place){ { block->start + (left << words), block->start + (right << words) },
+  return (Place){ { patch->start + (left << words), patch->start + (right << words) },
     words ? _mm256_permute4x64_epi64 (repeats, _MM_SHUFFLE (3, 1, 2, 0)) : repeats };
 }
 
-/* Words have @lift added, and become the nearest bytes. */
+/* Words have @lift added, and saturate to bytes. */
 AVX2 PORTABLE __m256i
 load_row (const Place *place, size_t offset, bool words, bool small, __m256i lift)
 {
@@ -189,15 +190,16 @@ load_row (const Place *place, size_t offset, bool words, bool small, __m256i lif
 /* Fills the tile, and returns its lowest code. Both mean nothing if it has too many codes, and
  * words that are far apart may also seem close across the ends of the table. */
 AVX2 PORTABLE int32_t
-load_tile (Tile *tile, const Block *block, size_t x, bool words, bool small)
+load_tile (Tile *tile, const Patch *patch, size_t x, bool words, bool small)
 {
-  const Place place = place_tile (block, x, words, small);
+  const Place place = place_tile (patch, x, words, small);
+  /* Words in a smooth tile all fit a byte once its first is moved to the middle. */
   const int32_t floor = words ? *(const uint16_t *) place.halves[0] - 128 : 0;
   const __m256i lift = _mm256_set1_epi16 ((short) -floor);
   __m256i rows[TILE_ROWS], lowest = _mm256_set1_epi8 (-1), highest = _mm256_setzero_si256 ();
 #pragma GCC unroll 16
   for (size_t row = 0; row < TILE_ROWS; row++) {
-    const size_t offset = (small ? MIN (row, block->rows - 1) : row) * block->row_bytes;
+    const size_t offset = (small ? MIN (row, patch->rows - 1) : row) * patch->row_bytes;
     rows[row] = load_row (&place, offset, words, small, lift);
     lowest = row ? _mm256_min_epu8 (lowest, rows[row]) : rows[0];
     highest = row ? _mm256_max_epu8 (highest, rows[row]) : rows[0];
@@ -208,7 +210,7 @@ load_tile (Tile *tile, const Block *block, size_t x, bool words, bool small)
   for (size_t row = 0; row < TILE_ROWS; row++) {
     tile->rows[row] = _mm256_sub_epi8 (rows[row], base);
     if (small)
-      tile->rows[row] |= _mm256_set1_epi32 (absent_rows[TILE_ROWS - block->rows + row]);
+      tile->rows[row] |= _mm256_set1_epi32 (absent_rows[TILE_ROWS - patch->rows + row]);
   }
   tile->n_codes = BYTE_CODES - first_word (least_byte (~highest)) - first_word (least);
   return floor + (int32_t) first_word (least);
@@ -216,14 +218,14 @@ load_tile (Tile *tile, const Block *block, size_t x, bool words, bool small)
 
 /* Of a tile of words, stray bits and all. */
 AVX2 PORTABLE CodeRange
-range_of_words (const Block *block, size_t x)
+range_of_words (const Patch *patch, size_t x)
 {
-  const Place place = place_tile (block, x, true, true);
+  const Place place = place_tile (patch, x, true, true);
   __m256i lowest = _mm256_set1_epi8 (-1), highest = _mm256_setzero_si256 ();
-  for (size_t row = 0; row < block->rows; row++) {
+  for (size_t row = 0; row < patch->rows; row++) {
     for (int half = 0; half < 2; half++) {
       const __m256i words =
-          _mm256_loadu_si256 ((const __m256i *) (place.halves[half] + row * block->row_bytes));
+          _mm256_loadu_si256 ((const __m256i *) (place.halves[half] + row * patch->row_bytes));
       lowest = _mm256_min_epu16 (lowest, words);
       highest = _mm256_max_epu16 (highest, words);
     }
@@ -233,7 +235,7 @@ range_of_words (const Block *block, size_t x)
 }
 
 PORTABLE void
-count_rough_rows (Block tile, uint32_t columns, bool words, const Counters *counters)
+count_rough_rows (Patch tile, uint32_t columns, bool words, const Counters *counters)
 {
   const WordLanes lanes = word_lanes (counters);
   for (size_t row = 0; row < tile.rows; row++, tile.start += tile.row_bytes) {
@@ -246,15 +248,15 @@ count_rough_rows (Block tile, uint32_t columns, bool words, const Counters *coun
 
 /* Bytes must be in @range. Words have theirs found here. */
 static AVX2 __attribute__ ((noinline)) void
-count_rough (const Block *block, size_t x, CodeRange range, Counters *counters)
+count_rough (const Patch *patch, size_t x, CodeRange range, Counters *counters)
 {
-  const Block tile = { block->start + (x << block->words), block->row_bytes,
-    (uint32_t) MIN (block->columns - x, TILE_COLUMNS), block->rows, block->words };
+  const Patch tile = { patch->start + (x << patch->words), patch->row_bytes,
+    (uint32_t) MIN (patch->columns - x, TILE_COLUMNS), patch->rows, patch->words };
   if (tile.words)
-    range = range_of_words (block, x);
+    range = range_of_words (patch, x);
   if (range.end > counters->size) {
-    cuhist_count_block_plainly (
-        &(Block){ tile.start, tile.row_bytes, tile.columns, tile.rows, true }, counters);
+    cuhist_count_patch_plainly (
+        &(Patch){ tile.start, tile.row_bytes, tile.columns, tile.rows, true }, counters);
     return;
   }
   note_spread (counters, range);
@@ -266,18 +268,18 @@ count_rough (const Block *block, size_t x, CodeRange range, Counters *counters)
     count_rough_rows (tile, TILE_COLUMNS, false, counters);
 }
 
-/* The column that is so many @tiles past @x, or the block's end. */
+/* The column that is so many @tiles past @x, or the patch's end. */
 PORTABLE size_t
-column_after (const Block *block, size_t x, size_t tiles)
+column_after (const Patch *patch, size_t x, size_t tiles)
 {
-  return MIN (x + tiles * TILE_COLUMNS, block->columns);
+  return MIN (x + tiles * TILE_COLUMNS, patch->columns);
 }
 
 AVX2 PORTABLE void
-count_tiles (const Block *block, Lookahead *lookahead, Counters *counters, bool words, bool small)
+count_tiles (const Patch *patch, Lookahead *lookahead, Counters *counters, bool words, bool small)
 {
   /* Vector stores may alias anything but a copy. */
-  const Block copy = *block;
+  const Patch copy = *patch;
   for (size_t x = 0; x < copy.columns;) {
     /* Several tiles are loaded before any is counted. Their ranges are long known by then, so a
      * wrong guess at the length of a loop is put right quickly. */
@@ -287,7 +289,7 @@ count_tiles (const Block *block, Lookahead *lookahead, Counters *counters, bool 
       const CodeRange range = { (uint32_t) lowest, (uint32_t) lowest + tile->n_codes };
       if (tile->n_codes > WIDEST_RANGE || (words && (lowest < 0 || range.end > counters->size))) {
         fetch_ahead (lookahead);
-        count_rough (block, x, range, counters);
+        count_rough (patch, x, range, counters);
       } else {
         widen (&counters->occupied, range);
         tile++->counters = counters->lanes + lowest;
@@ -299,35 +301,35 @@ count_tiles (const Block *block, Lookahead *lookahead, Counters *counters, bool 
     }
     for (const size_t end = column_after (&copy, x, UNTRIED_TILES); x < end; x += TILE_COLUMNS) {
       fetch_ahead (lookahead);
-      count_rough (block, x, (CodeRange){ 0, BYTE_CODES }, counters);
+      count_rough (patch, x, (CodeRange){ 0, BYTE_CODES }, counters);
     }
   }
 }
 
 static AVX2 void
-count_with_avx2 (const Block *block, Lookahead *lookahead, Counters *counters)
+count_with_avx2 (const Patch *patch, Lookahead *lookahead, Counters *counters)
 {
-  const bool small = block->rows < TILE_ROWS || block->columns < TILE_COLUMNS;
-  if (block->words && small)
-    count_tiles (block, lookahead, counters, true, true);
-  else if (block->words)
-    count_tiles (block, lookahead, counters, true, false);
+  const bool small = patch->rows < TILE_ROWS || patch->columns < TILE_COLUMNS;
+  if (patch->words && small)
+    count_tiles (patch, lookahead, counters, true, true);
+  else if (patch->words)
+    count_tiles (patch, lookahead, counters, true, false);
   else if (small)
-    count_tiles (block, lookahead, counters, false, true);
+    count_tiles (patch, lookahead, counters, false, true);
   else
-    count_tiles (block, lookahead, counters, false, false);
+    count_tiles (patch, lookahead, counters, false, false);
 }
 
 #endif
 
 void
-cuhist_count_block (const Block *block, Lookahead *lookahead, Counters *counters)
+cuhist_count_patch (const Patch *patch, Lookahead *lookahead, Counters *counters)
 {
 #if HAVE_AVX2
-  if (use_avx2 () && block->columns >= HALF_COLUMNS) {
-    count_with_avx2 (block, lookahead, counters);
+  if (use_avx2 () && patch->columns >= HALF_COLUMNS) {
+    count_with_avx2 (patch, lookahead, counters);
     return;
   }
 #endif
-  cuhist_count_block_plainly (block, counters);
+  cuhist_count_patch_plainly (patch, counters);
 }

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Counts a block in *tiles*, with AVX2. A small tile of real footage holds only a few neighbouring
+/* Counts a patch in *tiles*, with AVX2. A small tile of real footage holds only a few neighbouring
  * codes, and looking for those in all its samples at once beats counting them one by one. */
 
 #pragma once
 
-#include "block.h"
+#include "patch.h"
 
 #define TILE_ROWS 12
 #define TILE_COLUMNS 32
@@ -19,5 +19,5 @@ typedef struct {
   uintptr_t to_previous; /* from the frame to the previous one; 0: that is not wanted */
 } Lookahead;
 
-/* @block has at most TILE_ROWS rows. Where there is no AVX2, it is counted plainly. */
-void cuhist_count_block (const Block *block, Lookahead *lookahead, Counters *counters);
+/* @patch has at most TILE_ROWS rows. Where there is no AVX2, it is counted plainly. */
+void cuhist_count_patch (const Patch *patch, Lookahead *lookahead, Counters *counters);

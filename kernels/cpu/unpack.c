@@ -73,7 +73,7 @@ finish_row (const Slots *slots, size_t y, size_t from, uint8_t *to)
 #define VECTOR_BYTES 32
 #define HALF_BYTES 16
 
-/* Runs of whole bytes or words */
+/* Slots that are whole bytes or words */
 
 /* 255 in each byte of a vector whose index, plus @lead, is a multiple of @spacing. */
 AVX2 PORTABLE __m256i
@@ -280,18 +280,18 @@ unpack_with_avx2 (const Slots *slots, Unpacked *room)
 
 #endif
 
-Block
+Patch
 cuhist_unpack (const Slots *slots, Unpacked *room)
 {
-  const Block block = { room->rows[0], UNPACKED_ROW_BYTES, slots->columns, slots->rows,
+  const Patch patch = { room->rows[0], UNPACKED_ROW_BYTES, slots->columns, slots->rows,
     slots->packing != PACKING_8 };
 #if HAVE_AVX2
   if (use_avx2 ()) {
     unpack_with_avx2 (slots, room);
-    return block;
+    return patch;
   }
 #endif
   for (size_t y = 0; y < slots->rows; y++)
     finish_row (slots, y, 0, room->rows[y]);
-  return block;
+  return patch;
 }

@@ -1,18 +1,18 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Unpacks one table's slots, or their differences from the previous frame's, into a block. */
+/* Unpacks one table's slots, or their differences from the previous frame's, into a patch. */
 
 #pragma once
 
 #include "plan/pass.h"
 #include "tiles.h"
 
-/* Few enough for a block of words and the rows that it is from to share the first cache. */
+/* Few enough for a patch of words and the rows that it is from to share the first cache. */
 #define UNPACKED_COLUMNS 384
-/* Vectors overrun a row's end by less than this. */
+/* With room for vectors to overrun the last column. */
 #define UNPACKED_ROW_BYTES (2 * UNPACKED_COLUMNS + 64)
 
-/* Room for one block. */
+/* Room for one patch. */
 typedef struct {
   _Alignas(64) uint8_t rows[TILE_ROWS][UNPACKED_ROW_BYTES];
 } Unpacked;
@@ -40,4 +40,4 @@ slot_offset (Packing packing, size_t slot)
 }
 
 /* @slots has at most UNPACKED_COLUMNS columns and TILE_ROWS rows. */
-Block cuhist_unpack (const Slots *slots, Unpacked *room);
+Patch cuhist_unpack (const Slots *slots, Unpacked *room);

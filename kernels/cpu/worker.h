@@ -5,16 +5,16 @@
 #pragma once
 
 #include "count.h"
-#include "groups.h"
+#include "families.h"
 #include "records.h"
 
 /* What the workers of one request share. */
 typedef struct {
   const Work *work;
-  Grouping grouping;
+  Division division;
   uint32_t n_workers;
   atomic_uint_fast64_t next_piece;
-  Outlet outlet; /* its lock also guards the groups and the sums */
+  Outlet outlet; /* its lock also guards the families and the sums */
 } Crew;
 
 /* It starts zeroed, and keeps its memory from one request to the next. */

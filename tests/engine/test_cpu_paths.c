@@ -14,9 +14,9 @@
 #define MOST_CHANNELS 8
 #define MOST_REGIONS 256
 #define N_FRAMES 3
-/* Of the patches in which content changes. */
-#define PATCH_COLUMNS 83
-#define PATCH_ROWS 31
+/* Of the areas in which content changes. */
+#define AREA_COLUMNS 83
+#define AREA_ROWS 31
 
 typedef struct {
   Picture *pictures[N_FRAMES]; /* all laid out alike */
@@ -48,21 +48,21 @@ set_sample (Picture *picture, uint32_t component, uint32_t x, uint32_t y, uint32
   picture->samples[component].values[y * picture->samples[component].columns + x] = code;
 }
 
-/* Each patch is noise of its own range, which may touch or wrap around the ends of the table. */
+/* Each area is noise of its own range, which may touch or wrap around the ends of the table. */
 static void
-paint_patches (GRand *rand, Picture *picture, uint32_t component)
+paint_areas (GRand *rand, Picture *picture, uint32_t component)
 {
   static const uint32_t ranges[] = { 1, 2, 4, 5, 16, 17, 33, 64, 95, 96, 97, 130, 260, 65536 };
   const Samples *samples = &picture->samples[component];
   const uint32_t top = (1u << picture->format.components[component].depth) - 1;
   const uint32_t usual = draw (rand, 0, top), n_ranges = draw (rand, 1, G_N_ELEMENTS (ranges));
-  for (uint32_t y0 = 0; y0 < samples->rows; y0 += PATCH_ROWS) {
-    for (uint32_t x0 = 0; x0 < samples->columns; x0 += PATCH_COLUMNS) {
+  for (uint32_t y0 = 0; y0 < samples->rows; y0 += AREA_ROWS) {
+    for (uint32_t x0 = 0; x0 < samples->columns; x0 += AREA_COLUMNS) {
       const uint32_t range = ranges[draw (rand, 0, n_ranges - 1)];
       const uint32_t lowest = one_in (rand, 5) ? draw (rand, 0, 2) * -range / 2 : usual;
       uint32_t state = g_rand_int (rand);
-      for (uint32_t y = y0; y < MIN (y0 + PATCH_ROWS, samples->rows); y++) {
-        for (uint32_t x = x0; x < MIN (x0 + PATCH_COLUMNS, samples->columns); x++) {
+      for (uint32_t y = y0; y < MIN (y0 + AREA_ROWS, samples->rows); y++) {
+        for (uint32_t x = x0; x < MIN (x0 + AREA_COLUMNS, samples->columns); x++) {
           state = state * 1664525 + 1013904223;
           set_sample (picture, component, x, y, (lowest + (state >> 12) % range) & top);
         }
@@ -101,7 +101,7 @@ draw_pictures (GRand *rand, Trial *trial)
     for (int k = 0; !stray_bits && k < CUHIST_MAX_PLANES; k++)
       memset ((void *) picture->frame.planes[k].data, 0, picture->frame.planes[k].size);
     for (uint32_t k = 0; k < format.n_components; k++)
-      paint_patches (rand, picture, k);
+      paint_areas (rand, picture, k);
   }
 }
 
@@ -158,7 +158,7 @@ add_region (Trial *trial, uint32_t x0, uint32_t x1, uint32_t y0, uint32_t y1)
 
 /* A head, and often zones, of which one may spoil the cover. */
 static void
-draw_group (GRand *rand, Trial *trial)
+draw_family (GRand *rand, Trial *trial)
 {
   const CuhistFrame *frame = &trial->pictures[0]->frame;
   const bool whole = g_rand_boolean (rand), small = trial->plan->n_tallies < 20000;
@@ -189,9 +189,9 @@ draw_trial (uint32_t seed, Trial *trial)
   GRand *rand = g_rand_new_with_seed (seed);
   draw_pictures (rand, trial);
   draw_plan (rand, trial);
-  draw_group (rand, trial);
+  draw_family (rand, trial);
   if (one_in (rand, 4))
-    draw_group (rand, trial);
+    draw_family (rand, trial);
   trial->answers = draw (rand, 1, 7);
   trial->step_y = one_in (rand, 8) ? 3 : 1;
   trial->field = one_in (rand, 8) ? CUHIST_FIELD_BOTTOM : CUHIST_FIELD_BOTH;
@@ -353,7 +353,7 @@ test_matrices (void)
         trial.channels[trial.n_channels++].source = source;
     }
     trial.plan = new_plan (&format, trial.channels, trial.n_channels);
-    draw_group (rand, &trial);
+    draw_family (rand, &trial);
     CuhistInput input = { sizeof input, trial.pictures[0]->frame, trial.regions, trial.n_regions };
     input.frame.interlaced = one_in (rand, 4);
     CuhistRequest request = { sizeof request, trial.plan, &input, 1, .step_y = draw (rand, 0, 2) };

@@ -2,8 +2,8 @@
 
 /* Divides work into *pieces*, for workers to take in turn.
  *
- * A *group* is a region, its *head*, with any *zones*: the regions that follow it and cover it
- * exactly, whose tallies are added up in place of counting it. A group's pieces are *bands* of the
+ * A *family* is a region, its *head*, with any *zones*: the regions that follow it and cover it
+ * exactly, whose tallies are added up in place of counting it. A family's pieces are *bands* of the
  * head's rows, for the channels that it must count itself, and then each zone. */
 
 #pragma once
@@ -23,26 +23,26 @@ typedef struct {
   /* While workers share it: the head's tallies from the pieces that they have handed in. */
   uint64_t *tallies;
   uint32_t n_handed_in;
-} Group;
+} Family;
 
 typedef struct {
-  Group *groups;
-  uint32_t n_groups;
+  Family *families;
+  uint32_t n_families;
   uint64_t n_pieces;
-  uint32_t most_zones;   /* in a group */
+  uint32_t most_zones;   /* in a family */
   uint32_t *first_spans; /* for each region, and one past the last */
-  HostBuffer group_storage, span_storage;
-} Grouping;
+  HostBuffer family_storage, span_storage;
+} Division;
 
-/* @grouping starts zeroed. It holds until the work's version changes. */
-bool cuhist_grouping_update (
-    Grouping *grouping, const Work *work, uint32_t n_workers, CuhistError *error);
-void cuhist_grouping_clear (Grouping *grouping);
+/* @division starts zeroed. It holds until the work's version changes. */
+bool cuhist_division_update (
+    Division *division, const Work *work, uint32_t n_workers, CuhistError *error);
+void cuhist_division_clear (Division *division);
 
 static inline uint32_t
-pieces_of (const Group *group)
+pieces_of (const Family *family)
 {
-  return group->n_bands + group->n_zones;
+  return family->n_bands + family->n_zones;
 }
 
 /* How many of @span's rows come before band @band of @n_bands. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A *block* is a rectangle of one channel's codes, side by side: in the frame if it has them that
- * way, and else unpacked from it. This counts a block's samples one by one. */
+/* A *patch* is a rectangle of one channel's codes, side by side: in the frame if it has them that
+ * way, and else unpacked from it. This counts a patch's samples one by one. */
 
 #pragma once
 
@@ -16,9 +16,9 @@ typedef struct {
   uint32_t columns, rows;
   /* Aligned 16-bit words in place of bytes. Bits past the table's size are to be ignored. */
   bool words;
-} Block;
+} Patch;
 
-void cuhist_count_block_plainly (const Block *block, Counters *counters);
+void cuhist_count_patch_plainly (const Patch *patch, Counters *counters);
 
 typedef struct {
   uint32_t *starts[WORD_LANES];

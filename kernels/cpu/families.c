@@ -1,15 +1,14 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Finds the groups in a request, once for each version of its work. */
+/* Finds the families in a request, once for each version of its work. */
 
-#include "groups.h"
+#include "families.h"
 
 #include <stdlib.h>
 
 #include "tiles.h"
 
-/* Small enough to even out the workers, and to stay in the second cache from one pass to the next.
- */
+/* Small enough to even out the workers, and to stay in the cache from one pass to the next. */
 #define BAND_SAMPLES 32768
 
 uint32_t
@@ -47,48 +46,48 @@ count_zones (const Work *work, uint32_t head)
 }
 
 static uint32_t
-count_bands (const Grouping *grouping, const Work *work, const Group *group)
+count_bands (const Division *division, const Work *work, const Family *family)
 {
   uint64_t samples = 0, strips = 0;
-  for (uint32_t i = grouping->first_spans[group->head]; i < grouping->first_spans[group->head + 1];
-       i++) {
+  for (uint32_t i = division->first_spans[family->head];
+       i < division->first_spans[family->head + 1]; i++) {
     const Span *span = &work->spans[i];
-    const uint32_t channels = work->passes->passes[span->pass].channels & group->banded_channels;
+    const uint32_t channels = work->passes->passes[span->pass].channels & family->banded_channels;
     samples += (uint64_t) span->rows * span->columns * (uint32_t) __builtin_popcount (channels);
     strips = MAX (strips, divide_up (span->rows, TILE_ROWS));
   }
   /* A head with nothing to count still needs a worker to write its records. */
-  return (uint32_t) MAX (MIN (divide_up (samples, BAND_SAMPLES), strips), group->n_zones == 0);
+  return (uint32_t) MAX (MIN (divide_up (samples, BAND_SAMPLES), strips), family->n_zones == 0);
 }
 
-static Group
-make_group (const Grouping *grouping, const Work *work, uint32_t head, uint32_t n_workers)
+static Family
+make_family (const Division *division, const Work *work, uint32_t head, uint32_t n_workers)
 {
-  Group group = { head, .n_zones = count_zones (work, head), .first_piece = grouping->n_pieces };
+  Family family = { head, .n_zones = count_zones (work, head), .first_piece = division->n_pieces };
   /* A zone has one worker. With most of them idle, it is quicker to count everything twice. */
-  if (2 * group.n_zones * work->outline.n_inputs <= n_workers)
-    group.n_zones = 0;
+  if (2 * family.n_zones * work->outline.n_inputs <= n_workers)
+    family.n_zones = 0;
   const uint32_t channels =
       ((1u << work->outline.plan->n_channels) - 1) & ~work->regions[head].skipped_channels;
-  group.zoned_channels = group.n_zones ? channels : 0;
-  for (uint32_t i = 1; i <= group.n_zones; i++)
-    group.zoned_channels &= ~work->regions[head + i].skipped_channels;
-  group.banded_channels = channels & ~group.zoned_channels;
-  group.n_bands = count_bands (grouping, work, &group);
-  return group;
+  family.zoned_channels = family.n_zones ? channels : 0;
+  for (uint32_t i = 1; i <= family.n_zones; i++)
+    family.zoned_channels &= ~work->regions[head + i].skipped_channels;
+  family.banded_channels = channels & ~family.zoned_channels;
+  family.n_bands = count_bands (division, work, &family);
+  return family;
 }
 
-/* As in Group, but it may be a zone's. */
+/* As in Family, but it may be a zone's. */
 static const Span *
-find_keeping_span (const Grouping *grouping, const Work *work, uint32_t index)
+find_keeping_span (const Division *division, const Work *work, uint32_t index)
 {
   const WorkInput *input = &work->inputs[index];
   const CuhistPlan *plan = work->outline.plan;
   const Span *found = NULL;
   if (!work->input_outlines[index].updates_history)
     return NULL;
-  for (uint32_t i = grouping->first_spans[input->first_region];
-       i < grouping->first_spans[input->first_region + input->n_regions]; i++) {
+  for (uint32_t i = division->first_spans[input->first_region];
+       i < division->first_spans[input->first_region + input->n_regions]; i++) {
     const Pass *pass = &work->passes->passes[work->spans[i].pass];
     if (!pass->reads_history)
       continue;
@@ -118,50 +117,50 @@ reads_whole_plane (const Work *work, const Span *span)
 }
 
 static void
-index_spans (Grouping *grouping, const Work *work)
+index_spans (Division *division, const Work *work)
 {
   for (uint32_t region = 0, span = 0; region <= work->outline.n_regions; region++) {
     while (span < work->n_spans && work->spans[span].region < region)
       span++;
-    grouping->first_spans[region] = span;
+    division->first_spans[region] = span;
   }
 }
 
 bool
-cuhist_grouping_update (
-    Grouping *grouping, const Work *work, uint32_t n_workers, CuhistError *error)
+cuhist_division_update (
+    Division *division, const Work *work, uint32_t n_workers, CuhistError *error)
 {
   const size_t n_regions = work->outline.n_regions;
-  if (!cuhist_reserve (&grouping->group_storage, n_regions * sizeof (Group), error) ||
-      !cuhist_reserve (&grouping->span_storage, (n_regions + 1) * sizeof (uint32_t), error))
+  if (!cuhist_reserve (&division->family_storage, n_regions * sizeof (Family), error) ||
+      !cuhist_reserve (&division->span_storage, (n_regions + 1) * sizeof (uint32_t), error))
     return false;
-  grouping->groups = grouping->group_storage.data;
-  grouping->first_spans = grouping->span_storage.data;
-  grouping->n_groups = grouping->most_zones = 0;
-  grouping->n_pieces = 0;
-  index_spans (grouping, work);
+  division->families = division->family_storage.data;
+  division->first_spans = division->span_storage.data;
+  division->n_families = division->most_zones = 0;
+  division->n_pieces = 0;
+  index_spans (division, work);
 
   for (uint32_t i = 0; i < work->outline.n_inputs; i++) {
     const WorkInput *input = &work->inputs[i];
-    const Span *keeping = find_keeping_span (grouping, work, i);
+    const Span *keeping = find_keeping_span (division, work, i);
     for (uint32_t head = input->first_region; head < input->first_region + input->n_regions;) {
-      Group *group = &grouping->groups[grouping->n_groups++];
-      *group = make_group (grouping, work, head, n_workers);
+      Family *family = &division->families[division->n_families++];
+      *family = make_family (division, work, head, n_workers);
       if (keeping && keeping->region == head) {
-        group->keeping_span = keeping;
-        group->keeps_while_counting = reads_whole_plane (work, keeping);
+        family->keeping_span = keeping;
+        family->keeps_while_counting = reads_whole_plane (work, keeping);
       }
-      grouping->n_pieces += pieces_of (group);
-      grouping->most_zones = MAX (grouping->most_zones, group->n_zones);
-      head += 1 + group->n_zones;
+      division->n_pieces += pieces_of (family);
+      division->most_zones = MAX (division->most_zones, family->n_zones);
+      head += 1 + family->n_zones;
     }
   }
   return true;
 }
 
 void
-cuhist_grouping_clear (Grouping *grouping)
+cuhist_division_clear (Division *division)
 {
-  free (grouping->group_storage.data);
-  free (grouping->span_storage.data);
+  free (division->family_storage.data);
+  free (division->span_storage.data);
 }
