@@ -95,6 +95,17 @@ look_ahead (const Part *parts, uint32_t n)
   return (Lookahead){ below, step / CACHE_LINE_BYTES, CACHE_LINE_BYTES, step, to_previous };
 }
 
+/* The differences of adjacent bytes need no unpacking. Returns how many columns it has counted. */
+static uint32_t
+count_direct_differences (const Slots *strip, Lookahead *lookahead, Counters *counters)
+{
+  if (!strip->before || strip->packing != PACKING_8 || strip->spacing > 1)
+    return 0;
+  const Patch now = { strip->now + strip->first, strip->row_bytes, strip->columns, strip->rows };
+  return cuhist_count_byte_differences (
+      &now, (uint8_t *) strip->before + strip->first, strip->keeps, lookahead, counters);
+}
+
 static void
 unpack_strip (const Part *part, uint32_t top, uint32_t rows, Lookahead *lookahead)
 {
@@ -104,7 +115,8 @@ unpack_strip (const Part *part, uint32_t top, uint32_t rows, Lookahead *lookahea
   slots.before = slots.before ? slots.before + offset : NULL;
   slots.readable -= offset;
   slots.rows = rows;
-  for (uint32_t x = 0; x < part->slots.columns; x += UNPACKED_COLUMNS) {
+  for (uint32_t x = count_direct_differences (&slots, lookahead, part->counters);
+       x < part->slots.columns; x += UNPACKED_COLUMNS) {
     Unpacked room;
     slots.first = part->slots.first + (size_t) x * slots.spacing;
     slots.columns = MIN (UNPACKED_COLUMNS, part->slots.columns - x);

@@ -320,7 +320,66 @@ count_with_avx2 (const Patch *patch, Lookahead *lookahead, Counters *counters)
     count_tiles (patch, lookahead, counters, false, false);
 }
 
+/* Differences start from zero, so the tile holds them as they are. */
+AVX2 PORTABLE void
+load_differences (Tile *tile, const uint8_t *now, uint8_t *before, size_t row_bytes, bool keeps)
+{
+  __m256i highest = _mm256_setzero_si256 ();
+#pragma GCC unroll 16
+  for (size_t row = 0, offset = 0; row < TILE_ROWS; row++, offset += row_bytes) {
+    const __m256i a = _mm256_loadu_si256 ((const __m256i *) (now + offset)),
+                  b = _mm256_loadu_si256 ((const __m256i *) (before + offset));
+    const __m256i differences = _mm256_subs_epu8 (a, b) | _mm256_subs_epu8 (b, a);
+    tile->rows[row] = differences;
+    highest = _mm256_max_epu8 (highest, differences);
+    if (keeps)
+      _mm256_storeu_si256 ((__m256i *) (before + offset), a);
+  }
+  tile->n_codes = BYTE_CODES - first_word (least_byte (~highest));
+}
+
+static AVX2 void
+count_difference_tiles (
+    Patch patch, uint8_t *before, bool keeps, Lookahead *lookahead, Counters *counters)
+{
+  for (size_t x = 0; x < patch.columns;) {
+    Tile tiles[TILES_AT_ONCE], *tile = tiles;
+    for (const size_t end = column_after (&patch, x, TILES_AT_ONCE); x < end; x += TILE_COLUMNS) {
+      if (keeps)
+        load_differences (tile, patch.start + x, before + x, patch.row_bytes, true);
+      else
+        load_differences (tile, patch.start + x, before + x, patch.row_bytes, false);
+      const CodeRange range = { 0, tile->n_codes };
+      if (tile->n_codes > WIDEST_RANGE) {
+        fetch_ahead (lookahead);
+        count_rough (
+            &(Patch){ (const uint8_t *) tile->rows, TILE_COLUMNS, TILE_COLUMNS, TILE_ROWS }, 0,
+            range, counters);
+      } else {
+        widen (&counters->occupied, range);
+        tile++->counters = counters->lanes;
+      }
+    }
+    count_smooth (tiles, tile, lookahead);
+  }
+}
+
 #endif
+
+uint32_t
+cuhist_count_byte_differences (
+    const Patch *patch, uint8_t *before, bool keeps, Lookahead *lookahead, Counters *counters)
+{
+#if HAVE_AVX2
+  if (use_avx2 () && patch->rows == TILE_ROWS) {
+    const uint32_t columns = patch->columns / TILE_COLUMNS * TILE_COLUMNS;
+    count_difference_tiles ((Patch){ patch->start, patch->row_bytes, columns, TILE_ROWS }, before,
+        keeps, lookahead, counters);
+    return columns;
+  }
+#endif
+  return 0;
+}
 
 void
 cuhist_count_patch (const Patch *patch, Lookahead *lookahead, Counters *counters)

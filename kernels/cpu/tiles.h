@@ -21,3 +21,7 @@ typedef struct {
 
 /* @patch has at most TILE_ROWS rows. Where there is no AVX2, it is counted plainly. */
 void cuhist_count_patch (const Patch *patch, Lookahead *lookahead, Counters *counters);
+/* Counts how far @patch's bytes are from those at @before, which with @keeps they replace. It takes
+ * only whole tiles, and returns how many columns that was. */
+uint32_t cuhist_count_byte_differences (
+    const Patch *patch, uint8_t *before, bool keeps, Lookahead *lookahead, Counters *counters);
