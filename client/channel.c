@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* GstHistogramChannel: one channel's fields in a region. */
+
 #include "private.h"
 
 struct _GstHistogramChannel {

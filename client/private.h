@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* What the accessor types share, and applications do not see. */
+
 #pragma once
 
 #include <gst/histogram/histogram.h>

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* GstHistogramRegion: one region's fields. */
+
 #include <math.h>
 #include <string.h>
 

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* GstHistogramReport: a message's or a meta's fields, and the way to its regions. */
+
 #include "private.h"
 
 struct _GstHistogramReport {

@@ -33,7 +33,10 @@ main (void)
   CuhistEngine *engine = cuhist_engine_new (&(CuhistEngineParams){ CUHIST_BACKEND_CUDA }, &error);
   const CuhistInput input = {
     .size = sizeof input,
-    .frame = { .planes = { { samples, .size = sizeof squares } }, .width = N, .height = 1, .on_device = true },
+    .frame = { .planes = { { samples, .size = sizeof squares } },
+        .width = N,
+        .height = 1,
+        .on_device = true },
   };
   const CuhistRequest request = {
     .size = sizeof request,

@@ -12,7 +12,8 @@ typedef struct Backend Backend;
 /* Those marked CUDA are NULL on the CPU. */
 typedef struct {
   ChooseAlgorithm choose_algorithm; /* CUDA */
-  /* Opens the flight. It also adds to the inputs' sums, and leaves the frames to keep in their histories' planes. */
+  /* Opens the flight. It also adds to the inputs' sums, and leaves the frames to keep in their
+   * histories' planes. */
   bool (*send) (Backend *backend, const Work *work, Flight *flight, CuhistError *error);
   /* CUDA: completes the flight's next result. After a failure nothing reads its frames. */
   bool (*receive) (Backend *backend, Flight *flight, CuhistError *error);

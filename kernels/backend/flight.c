@@ -9,8 +9,9 @@ cuhist_flight_open (Flight *flight, const Work *work, CuhistError *error)
 {
   const WorkOutline *outline = &work->outline;
   for (; flight->n_results < outline->n_inputs; flight->n_results++) {
-    flight->results[flight->n_results] = cuhist_result_new (outline->plan,
-        work->inputs[flight->n_results].n_regions, outline->wide, flight->expected_words / outline->n_inputs, error);
+    flight->results[flight->n_results] =
+        cuhist_result_new (outline->plan, work->inputs[flight->n_results].n_regions, outline->wide,
+            flight->expected_words / outline->n_inputs, error);
     if (!flight->results[flight->n_results])
       return false;
   }

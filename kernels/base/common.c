@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Errors, host memory, and the reading of the caller's structures. */
+
 #include "common.h"
 
 #include <stdarg.h>

@@ -105,8 +105,8 @@ static bool
 cpu_send (Backend *backend, const Work *work, Flight *flight, CuhistError *error)
 {
   CpuBackend *self = (CpuBackend *) backend;
-  return prepare (self, work, error) && open_sums (work, error) && count (self, flight, error) &&
-      keep_frames (self, work, error);
+  return cuhist_flight_open (flight, work, error) && prepare (self, work, error) &&
+      open_sums (work, error) && count (self, flight, error) && keep_frames (self, work, error);
 }
 
 static void

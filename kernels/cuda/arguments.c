@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Turns portions, stripes and waves into the arguments of launches. */
+
 #include "arguments.h"
 
 InputPlanes

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Loads the driver, and looks for a GPU. */
+
 #include "driver.h"
 
 #include <dlfcn.h>

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Loads the kernels into a context, and launches them. */
+
 #include "gpu.h"
 
 #include <stdio.h>
@@ -10,8 +12,9 @@
 extern const unsigned long long cuhist_fatbin[];
 
 #define STRIPE_NAME(name, ...) "count_shared_atomic_" #name,
-static const char *const kernel_names[N_KERNELS] = { "count_any_shared_atomic", "count_global_atomic",
-  "count_sort", "count_shared_atomic", STRIPE_KERNELS (STRIPE_NAME) "deliver", "paint" };
+static const char *const kernel_names[N_KERNELS] = { "count_any_shared_atomic",
+  "count_global_atomic", "count_sort", "count_shared_atomic",
+  STRIPE_KERNELS (STRIPE_NAME) "deliver", "paint" };
 
 static void
 print_debug (void *debug_data, const char *line)

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Uploads frames, copies them into histories, and readies sums. */
+
 #include "inputs.h"
 
 /* Returns the bytes of the upload, if there is one. */

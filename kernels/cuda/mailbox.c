@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Copies records into results as their words arrive. */
+
 #include "mailbox.h"
 
 #include <stdlib.h>
@@ -107,8 +109,7 @@ cuhist_mailbox_collect (Mailbox *mailbox, CuhistResult *result, Waiter *waiter, 
   mailbox->next_region += result->n_regions;
   for (uint32_t region = 0; region < result->n_regions; region++) {
     uint32_t *from = mailbox->words + outlets[region].first_word;
-    const size_t ahead =
-        outlets[MIN (region + PREFETCHED_REGIONS, n_left - 1)].first_word -
+    const size_t ahead = outlets[MIN (region + PREFETCHED_REGIONS, n_left - 1)].first_word -
         outlets[region].first_word;
     for (uint32_t channel = 0; channel < plan->n_channels; channel++) {
       const uint32_t answers =

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Uploads a painting's images, and launches its kernel. */
+
 #include "painting.h"
 
 #define PAINT_THREADS 128

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Drafts a portion for each span, and cuts them so that blocks have equal work. */
+
 #include "portions.h"
 
 #include "vectors.h"

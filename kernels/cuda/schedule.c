@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Cuts work into waves, and each wave into counting launches. */
+
 #include "schedule.h"
 
 #include <stdlib.h>

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Places the areas of scratch, and fills those that do not hold what they should. */
+
 #include "scratch.h"
 
 #define ALIGNMENT 256

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Works out a request's scratch, and queues its launches. */
+
 #include "sender.h"
 
 #include <stdlib.h>

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* The table of launch shapes. */
+
 #include "tuning.h"
 
 #include "base/common.h"

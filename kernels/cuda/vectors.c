@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Decides whether a portion's vectors are whole, and where they start. */
+
 #include "vectors.h"
 
 /* Whether the vectors of slots first <= i < last hold no counted slot that is outside the span. */

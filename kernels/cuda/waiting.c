@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Chooses between spinning, the driver's wait and a timer. */
+
 #include "waiting.h"
 
 #include <stdatomic.h>

@@ -129,7 +129,8 @@ prepare_flight (CuhistEngine *engine, CuhistError *error)
 
   Flight *flight =
       &engine->flights[(engine->first_flight + engine->n_flights) % CUHIST_MAX_IN_FLIGHT];
-  *flight = (Flight){ number, engine->result_lists[number].data, engine->usual_words + engine->usual_words / 16 };
+  *flight = (Flight){ number, engine->result_lists[number].data,
+    engine->usual_words + engine->usual_words / 16 };
   return flight;
 }
 

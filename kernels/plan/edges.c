@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Bisects the doubles for each edge, with comparisons that never round. */
+
 #include "edges.h"
 
 #include <math.h>

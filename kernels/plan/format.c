@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Checks a format's components, and works out its matrices in fixed point. */
+
 #include "format.h"
 
 #include <math.h>

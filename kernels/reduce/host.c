@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Walks a table's occupied tallies on the host, and writes its record. */
+
 #include "host.h"
 
 void

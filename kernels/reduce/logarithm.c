@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Fills the table of logarithms, once. */
+
 #include "logarithm.h"
 
 #include <math.h>

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Checks a frame's planes against its size, and places copies of them. */
+
 #include "frame.h"
 
 #include <inttypes.h>

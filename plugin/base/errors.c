@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Posts errors and warnings as valid text. */
+
 #include "errors.h"
 
 GST_DEBUG_CATEGORY (histogram_debug);

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Reads names, structures and numbers, with errors that say what is allowed. */
+
 #include "parse.h"
 
 #include <math.h>

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Stores property values, and hands changes to the streaming thread. */
+
 #include "settings.h"
 
 #include "errors.h"

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* The table of detectors, and the needs and tests that they share. */
+
 #include "detector.h"
 
 #include "tables.h"

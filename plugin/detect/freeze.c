@@ -49,5 +49,6 @@ const Detector freeze_detector = {
   .threshold = 2e-6,
   .hold = 2,
   .level = 0.03,
-  .is_usual = TRUE, .when_below = TRUE,
+  .is_usual = TRUE,
+  .when_below = TRUE,
 };

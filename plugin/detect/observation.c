@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Finds a detector's numbers among a result's answers, or else in its tallies. */
+
 #include "observation.h"
 
 const Channel *

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Reads rules, and finds what they need and where they look. */
+
 #include "rules.h"
 
 #include "base/errors.h"
@@ -70,7 +72,7 @@ rules_new (const GValue *alarms, GError **error)
     Rule rule = default_rule (detectors[i]);
     rule.is_default = TRUE;
     if (detectors[i]->is_usual)
-    g_array_append_val (rules, rule);
+      g_array_append_val (rules, rule);
   }
   return g_steal_pointer (&rules);
 }

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Follows each rule from quiet to pending to raised, and back. */
+
 #include "watch.h"
 
 #include "base/errors.h"

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Pad templates, which every element makes in the same way. */
+
 #include "elements.h"
 
 void

@@ -157,7 +157,9 @@ alarms_blurb (void)
   g_autofree const char **names = detector_names ();
   g_autofree char *kinds = g_strjoinv (", ", (char **) names);
   g_autofree char *blurb = g_strdup_printf ("Rules, of the kinds %s: "
-      "<[black,hold=2.0],[overexposed,region=face,threshold=0.05]> (empty = the usual kinds, with their defaults)", kinds);
+                                            "<[black,hold=2.0],[overexposed,region=face,threshold="
+                                            "0.05]> (empty = the usual kinds, with their defaults)",
+      kinds);
   return g_intern_string (blurb);
 }
 

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Negotiates caps, contexts and pools for the elements that read pixels. */
+
 #include "pixelfilter.h"
 
 #include "base/errors.h"

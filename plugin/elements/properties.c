@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Lists the properties of cudahistogram, with their defaults. */
+
 #include "properties.h"
 
 #include "export/form.h"
@@ -31,7 +33,8 @@ channels_blurb (void)
 {
   g_autoptr (GPtrArray) names = channel_names ();
   g_autofree char *list = g_strjoinv (", ", (char **) names->pdata);
-  g_autofree char *blurb = g_strdup_printf ("Comma-separated names from %s (empty = the format's colour channels)", list);
+  g_autofree char *blurb = g_strdup_printf (
+      "Comma-separated names from %s (empty = the format's colour channels)", list);
   return g_intern_string (blurb);
 }
 

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Finds each buffer's result and its stream, and says why when there are none. */
+
 #include "resultfilter.h"
 
 #include "base/errors.h"

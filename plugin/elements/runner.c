@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Starts and replaces the engine, and runs a task on each imported frame. */
+
 #include "runner.h"
 
 #include "base/errors.h"

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* The custom queries and the event that carry needs and find cudahistogram. */
+
 #include "signalling.h"
 
 #define NEEDS "histogram-needs"

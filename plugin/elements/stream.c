@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Takes one buffer through its regions, the engine and the publisher. */
+
 #include "stream.h"
 
 #include "base/errors.h"

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Adds blank fields to a structure, and writes columns into them in place. */
+
 #include "form.h"
 
 #include <string.h>

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Opens, checks and writes a log, without ever leaving part of a line. */
+
 #include "logfile.h"
 
 #include <errno.h>

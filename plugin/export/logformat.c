@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Lists the fields at the head of each kind of log record. */
+
 #include "logformat.h"
 
 #define MAX_ENTRIES 24

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Registers the meta, attaches it, and finds a result in it. */
+
 #include "meta.h"
 
 #include "form.h"

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Reads one column in every region into a block of bytes. */
+
 #include "packedcolumn.h"
 
 #include <string.h>

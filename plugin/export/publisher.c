@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Readies the meta and the message while the engine works, and then completes them. */
+
 #include "publisher.h"
 
 #include "meta.h"

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Writes integers, doubles and arrays straight into a string's buffer. */
+
 #include "text.h"
 
 #include "shortest.h"

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Shares a CUDA context with the pipeline, and owns a stream in it. */
+
 #include "cudalink.h"
 
 #include <gst/cuda/gstcudaloader.h>

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Reads the picture's place from the caps and from the video and crop meta. */
+
 #include "geometry.h"
 
 #include "base/errors.h"

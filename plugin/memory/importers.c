@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Finds a buffer's importer, and makes caps from all of them. */
+
 #include "importers.h"
 
 #include "tables.h"

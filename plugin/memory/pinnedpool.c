@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* An allocator of page-locked memory, and a pool that insists on it. */
+
 #include "pinnedpool.h"
 
 #include <gst/cuda/gstcudaloader.h>

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Finds each plane among a buffer's memories, and maps as few as it can. */
+
 #include "planes.h"
 
 #include "base/errors.h"

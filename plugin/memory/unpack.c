@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Checks that a frame's planes are large enough, and unpacks it row by row. */
+
 #include "unpack.h"
 
 #include "base/errors.h"

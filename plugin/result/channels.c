@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Reads the settings for channels and bins, and makes their plan. */
+
 #include "channels.h"
 
 #include "base/errors.h"

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Names each column as it is added to a list. */
+
 #include "columnlist.h"
 
 #include <string.h>

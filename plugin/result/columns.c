@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* The columns of the frame, of a region and of a channel, and how each is read. */
+
 #include "columns.h"
 
 #include "base/errors.h"

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Works out exposure, white balance and light level from the engine's answers. */
+
 #include "measures.h"
 
 #define MIDDLE_GREY 0.18

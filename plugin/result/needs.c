@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* A set of needs. */
+
 #include "needs.h"
 
 Needs *

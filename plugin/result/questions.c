@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Makes the engine's questions, with a table of light for those that need one. */
+
 #include "questions.h"
 
 void

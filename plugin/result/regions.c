@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Reads the settings for regions, and places them and any detections in a picture. */
+
 #include "regions.h"
 
 #include <gst/video/video.h>

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* The life of a result, and the names of its regions. */
+
 #include "result.h"
 
 #include <string.h>

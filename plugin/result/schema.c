@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Decides what is counted and asked in each region. */
+
 #include "schema.h"
 
 #include "base/errors.h"

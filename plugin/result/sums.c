@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Adds results up, and decides when an interval is over. */
+
 #include "sums.h"
 
 #include "base/errors.h"

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* The bands of false colour, and the engine's table for them. */
+
 #include "falsecolor.h"
 
 #include <math.h>

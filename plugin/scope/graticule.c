@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Draws each scope's graticule with Cairo. */
+
 #include "graticule.h"
 
 #include <math.h>

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Turns tallies into the pixels of each scope's trace. */
+
 #include "trace.h"
 
 #include <math.h>

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Plans a scope's channels, and lays out its panel and plot. */
+
 #include "view.h"
 
 #include <math.h>

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Times each buffer, and sums times over frames. */
+
 #include "clock.h"
 
 /* For streams with neither times nor a frame rate. */

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* The table of raw formats, and the layouts and caps that follow from it. */
+
 #include "formats.h"
 
 #include <stdlib.h>

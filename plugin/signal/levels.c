@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Nominal ranges and transfer functions. */
+
 #include "levels.h"
 
 #include <math.h>

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
+/* Reads caps, and fills in the colorimetry that they leave out. */
+
 #include "signal.h"
 
 #include "base/errors.h"

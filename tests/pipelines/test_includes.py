@@ -8,8 +8,8 @@ import pytest
 from pipelines import ROOT
 
 SUFFIXES = {".c", ".cpp", ".cu", ".cuh", ".h"}
-# The build writes these, and they include nothing.
-GENERATED = {"tables.h"}
+# The build writes these from its tables.
+GENERATED = {"tables.h", "plan/formulas.h"}
 
 
 def includes(tree):
