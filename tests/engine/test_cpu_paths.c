@@ -28,6 +28,7 @@ typedef struct {
   uint32_t answers, step_y;
   CuhistField field;
   bool batched;
+  bool like_alarms; /* one difference, of the first component, in the whole frame only */
 } Trial;
 
 /* Frames */
@@ -111,12 +112,15 @@ static void
 draw_channels (GRand *rand, Trial *trial)
 {
   const CuhistFormat *format = &trial->pictures[0]->format;
-  const uint32_t codes = 1u << format->components[0].depth, n_differences = draw (rand, 0, 2);
+  const uint32_t codes = 1u << format->components[0].depth,
+                 n_differences = trial->like_alarms ? 1 : draw (rand, 0, 2);
   trial->n_channels = format->n_components + n_differences;
   for (uint32_t i = 0; i < trial->n_channels; i++) {
     CuhistChannel *channel = &trial->channels[i];
     channel->source = i < format->n_components ? CUHIST_SOURCE_STORED : CUHIST_SOURCE_DIFFERENCE;
-    channel->component = i < format->n_components ? i : draw (rand, 0, format->n_components - 1);
+    channel->component = i < format->n_components
+        ? i
+        : draw (rand, 0, trial->like_alarms ? 0 : format->n_components - 1);
     channel->bins = one_in (rand, 3) ? 0 : one_in (rand, 2) ? 16 : draw (rand, 1, 100);
     if (one_in (rand, 3)) {
       channel->lower = draw (rand, 0, codes / 2);
@@ -161,7 +165,8 @@ static void
 draw_family (GRand *rand, Trial *trial)
 {
   const CuhistFrame *frame = &trial->pictures[0]->frame;
-  const bool whole = g_rand_boolean (rand), small = trial->plan->n_tallies < 20000;
+  const bool whole = trial->like_alarms || g_rand_boolean (rand),
+             small = trial->plan->n_tallies < 20000;
   const uint32_t x = whole ? 0 : draw (rand, 0, (uint32_t) frame->width / 2),
                  y = whole ? 0 : draw (rand, 0, frame->height / 2);
   const uint32_t width = (uint32_t) frame->width - x - (whole ? 0 : draw (rand, 0, x)),
@@ -169,7 +174,8 @@ draw_family (GRand *rand, Trial *trial)
   const uint32_t columns =
                      one_in (rand, 3) ? 0 : draw (rand, 1, small && one_in (rand, 4) ? 20 : 3),
                  rows = draw (rand, 1, small ? 5 : 2);
-  const uint32_t skipped = one_in (rand, 2) ? ~0u << trial->pictures[0]->format.n_components : 0;
+  const uint32_t skipped =
+      trial->like_alarms || one_in (rand, 2) ? ~0u << trial->pictures[0]->format.n_components : 0;
   add_region (trial, x, x + width, y, y + height)->tallied_channels = g_rand_int (rand);
   for (uint32_t j = 0; j < rows; j++) {
     for (uint32_t i = 0; i < columns; i++)
@@ -187,10 +193,11 @@ static void
 draw_trial (uint32_t seed, Trial *trial)
 {
   GRand *rand = g_rand_new_with_seed (seed);
+  trial->like_alarms = one_in (rand, 3);
   draw_pictures (rand, trial);
   draw_plan (rand, trial);
   draw_family (rand, trial);
-  if (one_in (rand, 4))
+  if (!trial->like_alarms && one_in (rand, 3))
     draw_family (rand, trial);
   trial->answers = draw (rand, 1, 7);
   trial->step_y = one_in (rand, 8) ? 3 : 1;
