@@ -13,7 +13,8 @@
 static const Tuning safe_default = { { STRIPE_THREADS, 1, 48 * KIB },
   { STRIPE_THREADS, 1, 16 * KIB }, { 512, 2, 32 * KIB }, { 256, 4, 16 * KIB }, 8, 1 };
 
-/* A row belongs here once it has been measured. */
+/* A row belongs here once it has been measured. That of 9.0 is the best on both the H100 and the
+ * H200. */
 static const struct {
   uint32_t architecture;
   Tuning tuning;
