@@ -8,6 +8,8 @@
 
 /* Of a wave's tallies. Large GPUs keep this much in their cache. */
 #define WAVE_BYTES (16u << 20)
+/* A batch this large takes two waves, so that one half can be read while the other is counted. */
+#define LARGE_BATCH 16
 
 CuhistAlgorithm
 cuhist_choose_algorithm (const Tuning *tuning, const Work *work)
@@ -147,12 +149,19 @@ add_outlets (Schedule *schedule, const Work *work)
   }
 }
 
+static uint32_t
+regions_in_wave (const WorkOutline *outline)
+{
+  const uint32_t fitting = MAX (WAVE_BYTES / sizeof (uint32_t) / outline->plan->n_tallies, 1);
+  const uint32_t least_waves = outline->n_inputs >= LARGE_BATCH ? 2 : 1;
+  return MIN ((uint32_t) divide_up (outline->n_regions, least_waves), fitting);
+}
+
 static bool
 build (Schedule *schedule, const Work *work, const ScheduleKey *key, CuhistError *error)
 {
   const WorkOutline *outline = &work->outline;
-  const uint32_t fitting = MAX (WAVE_BYTES / sizeof (uint32_t) / outline->plan->n_tallies, 1);
-  schedule->wave_regions = key->delivers ? MIN (outline->n_regions, fitting) : outline->n_regions;
+  schedule->wave_regions = key->delivers ? regions_in_wave (outline) : outline->n_regions;
   schedule->n_waves =
       (uint32_t) MAX (divide_up (outline->n_regions, MAX (schedule->wave_regions, 1)), 1);
   schedule->n_countings = 0;

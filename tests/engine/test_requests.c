@@ -35,6 +35,13 @@ draw_trial (GRand *rand, uint32_t steps_one_in)
   return trial;
 }
 
+/* Now and then it is so large that the GPU takes it in halves. */
+static uint32_t
+draw_batch_size (GRand *rand, uint32_t least, uint32_t usual_most)
+{
+  return one_in (rand, 10) ? draw (rand, 16, MOST_SHOTS) : draw (rand, least, usual_most);
+}
+
 static CuhistField
 draw_field (GRand *rand, uint32_t n)
 {
@@ -136,7 +143,7 @@ test_batches_of_any_format (CuhistEngine *engine, const Target *target)
     round->survey = survey_new (rand, &format, SOURCE (STORED));
     Trial trial = draw_trial (rand, 5);
     trial.request.answers = n % (ALL_ANSWERS + 1);
-    for (uint32_t i = one_in (rand, 3) ? 1 : draw (rand, 2, MOST_SHOTS); i > 0; i--) {
+    for (uint32_t i = one_in (rand, 3) ? 1 : draw_batch_size (rand, 2, 6); i > 0; i--) {
       const Size size =
           one_in (rand, 12) ? (Size){ draw (rand, 0, 1), 0 } : draw_size (rand, 200, 30);
       CuhistInput *input = &add_any_picture (round, &trial, size)->input;
@@ -221,7 +228,7 @@ test_histories (CuhistEngine *engine, const Target *target)
       Trial trial = draw_trial (rand, 8);
       if (one_in (rand, 5))
         track_reset (&round->tracks[draw (rand, 0, N_TRACKS - 1)]);
-      for (uint32_t i = draw (rand, 1, MOST_SHOTS); i > 0; i--) {
+      for (uint32_t i = draw_batch_size (rand, 1, 6); i > 0; i--) {
         size.height += one_in (rand, 20);
         Shot *shot = one_in (rand, 8) ? add_any_picture (round, &trial, size)
                                       : add_video (round, &trial, size, one_in (rand, 8) ? 32 : 0);
@@ -299,7 +306,7 @@ test_sums (CuhistEngine *engine, const Target *target)
     for (int request = 0; request < 4; request++) {
       Trial trial = draw_trial (rand, 6);
       trial.request.answers |= on_host ? CUHIST_ANSWER_TALLIES : 0;
-      for (uint32_t i = draw (rand, 1, 3); i > 0; i--) {
+      for (uint32_t i = draw_batch_size (rand, 1, 3); i > 0; i--) {
         Shot *shot =
             video ? add_video (round, &trial, size, 0) : add_any_picture (round, &trial, size);
         if (one_in (rand, 3))

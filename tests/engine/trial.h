@@ -8,7 +8,7 @@
 #include "targets.h"
 
 #define N_TRACKS 3
-#define MOST_SHOTS 6
+#define MOST_SHOTS 20
 #define MOST_SUMMED_REGIONS 8
 
 /* A stream of frames. */

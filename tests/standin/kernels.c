@@ -105,7 +105,8 @@ count_packed_row (const Launch *launch, const Portion *portion, uint32_t window,
   const InputPlanes *input = launch->inputs ? &launch->inputs[portion->input] : &launch->input;
   const uint64_t offset = portion->first_row_offset + row * portion->row_step;
   const uint8_t *now = input->planes[portion->plane] + offset;
-  uint8_t *before = (uint8_t *) input->previous[portion->plane] + offset;
+  uint8_t *before =
+      portion->differences ? (uint8_t *) input->previous[portion->plane] + offset : NULL;
   for (uint32_t place = 0; place < pass->period; place++) {
     for (int32_t slot = portion->span.begin[place]; slot < portion->span.end[place]; slot++) {
       if ((uint32_t) slot % pass->period != place)
