@@ -7,75 +7,10 @@ if gst_analytics_dep.found()
   plugin_args += '-DHAVE_ANALYTICS'
 endif
 
-# A row for each kind of alarm: detect/NAME.c. With no rules, the usual ones run in this order.
-detectors = [
-  'black',
-  'freeze',
-  'cut',
-  'underexposed',
-  'overexposed',
-  'color_cast',
-  'illegal_levels',
-]
-
-# A row for each kind of memory: memory/NAME.c. The first that claims a buffer takes it.
-importers = have_cuda ? ['cuda'] : []
-importers += 'system'
-
-plugin_sources = files(
-  'base/errors.c',
-  'base/parse.c',
-  'base/settings.c',
-  'detect/detector.c',
-  'detect/observation.c',
-  'detect/rules.c',
-  'detect/watch.c',
-  'elements/elements.c',
-  'elements/gstcudahistogram.c',
-  'elements/gsthistogramalarm.c',
-  'elements/gsthistogramlog.c',
-  'elements/gsthistogramscope.c',
-  'elements/pixelfilter.c',
-  'elements/properties.c',
-  'elements/resultfilter.c',
-  'elements/runner.c',
-  'elements/signalling.c',
-  'elements/stream.c',
-  'export/csv.c',
-  'export/form.c',
-  'export/json.c',
-  'export/logfile.c',
-  'export/logformat.c',
-  'export/meta.c',
-  'export/packedcolumn.c',
-  'export/publisher.c',
-  'export/resultobject.c',
-  'export/shortest.cpp',
-  'export/text.c',
-  'memory/geometry.c',
-  'memory/importers.c',
-  'memory/planes.c',
-  'memory/unpack.c',
-  'plugin.c',
-  'result/channels.c',
-  'result/columnlist.c',
-  'result/columns.c',
-  'result/measures.c',
-  'result/needs.c',
-  'result/questions.c',
-  'result/regions.c',
-  'result/result.c',
-  'result/schema.c',
-  'result/sums.c',
-  'scope/falsecolor.c',
-  'scope/graticule.c',
-  'scope/trace.c',
-  'scope/view.c',
-  'signal/clock.c',
-  'signal/formats.c',
-  'signal/levels.c',
-  'signal/signal.c',
-)
+plugin_sources = files('plugin.c')
+foreach layer : ['base', 'signal', 'memory', 'result', 'detect', 'export', 'scope', 'elements']
+  subdir(layer)
+endforeach
 
 tables = configuration_data()
 foreach table : [['DETECTORS', 'detect', detectors], ['IMPORTERS', 'memory', importers]]
@@ -87,13 +22,6 @@ foreach table : [['DETECTORS', 'detect', detectors], ['IMPORTERS', 'memory', imp
   tables.set(table[0] + '(ROW)', ' '.join(rows))
 endforeach
 configure_file(output: 'tables.h', configuration: tables)
-
-if have_cuda
-  plugin_deps += [gst_cuda_dep, cuda_headers_dep, dependency('dl')]
-  plugin_sources += files('memory/cudalink.c', 'memory/pinnedpool.c')
-else
-  plugin_sources += files('memory/cudalink-absent.c')
-endif
 
 plugin_directory = get_option('libdir') / 'gstreamer-1.0'
 plugin = shared_module('gstcudahistogram', plugin_sources,

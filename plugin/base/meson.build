@@ -1,0 +1,5 @@
+plugin_sources += files(
+  'errors.c',
+  'parse.c',
+  'settings.c',
+)

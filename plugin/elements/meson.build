@@ -1,0 +1,13 @@
+plugin_sources += files(
+  'elements.c',
+  'gstcudahistogram.c',
+  'gsthistogramalarm.c',
+  'gsthistogramlog.c',
+  'gsthistogramscope.c',
+  'pixelfilter.c',
+  'properties.c',
+  'resultfilter.c',
+  'runner.c',
+  'signalling.c',
+  'stream.c',
+)

@@ -1,0 +1,12 @@
+plugin_sources += files(
+  'channels.c',
+  'columnlist.c',
+  'columns.c',
+  'measures.c',
+  'needs.c',
+  'questions.c',
+  'regions.c',
+  'result.c',
+  'schema.c',
+  'sums.c',
+)

@@ -1,0 +1,6 @@
+plugin_sources += files(
+  'falsecolor.c',
+  'graticule.c',
+  'trace.c',
+  'view.c',
+)

@@ -1,0 +1,6 @@
+plugin_sources += files(
+  'clock.c',
+  'formats.c',
+  'levels.c',
+  'signal.c',
+)
