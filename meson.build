@@ -13,6 +13,14 @@ pkgconfig = import('pkgconfig')
 add_project_arguments('-D_GNU_SOURCE', '-Wno-unused-parameter', '-Wno-missing-field-initializers',
   '-Wshadow', '-Wmissing-prototypes', '-fno-math-errno', language: 'c')
 
+# A subproject is given its parent's optimisation, and counting is ten times slower with none.
+# From Meson 1.8 it can be given its parent's language standards too.
+own_options = []
+if meson.is_subproject()
+  own_options = ['optimization=3', 'c_std=c11', 'cpp_std=c++17']
+  add_project_arguments('-O3', language: ['c', 'cpp'])
+endif
+
 math_dep = cc.find_library('m')
 gstreamer_version = '>= 1.22'
 gst_dep = dependency('gstreamer-1.0', version: gstreamer_version, include_type: 'system')

@@ -33,6 +33,7 @@ engine_static = static_library('cuhist-internal', engine_sources,
   include_directories: engine_include,
   dependencies: engine_deps,
   gnu_symbol_visibility: 'hidden',
+  override_options: own_options,
   pic: true,
 )
 engine_internal_dep = declare_dependency(link_with: engine_static,

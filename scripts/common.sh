@@ -44,15 +44,40 @@ quietly() {
   }
 }
 
+# Prints the Meson option that suits this machine's GPUs, and says which of them nvcc does not support.
+# The kernels themselves need compute capability 7.0.
+gpu_option() {
+  local gpus known gpu nearest architectures=()
+  gpus=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | grep -xE '[0-9]+\.[0-9]' | sort -nu) || true
+  known=$(PATH=$PATH:/usr/local/cuda/bin nvcc --list-gpu-code 2>/dev/null | sed -n 's/^sm_\([0-9]*\)$/\1/p' | sort -n) || true
+  if [ -z "$gpus" ] || [ -z "$known" ]; then
+    echo -Dgpu_architectures=75
+    return
+  fi
+  for gpu in $gpus; do
+    nearest=$(awk -v gpu="${gpu/./}" '$1 >= 70 && $1 <= gpu + 0 { nearest = $1 } END { print nearest }' <<<"$known")
+    if [ -z "$nearest" ]; then
+      echo "This nvcc does not support the kernels on a GPU as old as compute capability $gpu," \
+        "so the CPU is used in its place." >&2
+      continue
+    fi
+    [ "$nearest" = "${gpu/./}" ] ||
+      echo "This nvcc does not support a GPU of compute capability $gpu, so the driver will adapt the kernels" \
+        "of sm_$nearest. If it cannot, the CPU is used." >&2
+    architectures+=("$nearest")
+  done
+  if [ ${#architectures[@]} = 0 ]; then
+    echo -Dcuda=disabled
+  else
+    echo "-Dgpu_architectures=$(printf '%s\n' "${architectures[@]}" | uniq | paste -sd,)"
+  fi
+}
+
 # Sets up $build once, with any Meson options given. Only this machine's GPU gets machine code,
 # which is several times quicker than building for all.
 configure() {
   [ ! -e "$build/build.ninja" ] || return 0
-  local architectures=75 output
-  if output=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null); then
-    architectures=$(tr -d . <<<"$output" | sort -nu | paste -sd,)
-  fi
-  quietly meson setup "$build" "$root" -Dgpu_architectures="$architectures" "$@"
+  quietly meson setup "$build" "$root" "$(gpu_option)" "$@"
   sed -n '/^  Back ends/,/^$/p' "$build/meson-logs/meson-log.txt" >&2
 }
 

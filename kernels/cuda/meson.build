@@ -3,17 +3,24 @@ if not have_cuda
   subdir_done()
 endif
 
-# Asking nvcc finds the toolkit behind links and wrappers too.
+# Asking nvcc finds the toolkit behind links and wrappers too, and the folder of its target, which
+# in conda is the only place that has the headers and libraries.
 cuda_root = fs.parent(fs.parent(nvcc.full_path()))
+cuda_target = ''
 foreach line : run_command(nvcc, '--dryrun', '-E', '-x', 'cu', '/dev/null', check: true).stderr().split('\n')
   if line.startswith('#$ _HERE_=')
     cuda_root = fs.parent(line.split('=')[1].strip())
+  elif line.startswith('#$ INCLUDES="-I')
+    cuda_target = fs.parent(line.split('"')[1].substring(2))
   endif
 endforeach
+if not fs.exists(cuda_target / 'include/cuda.h')
+  cuda_target = cuda_root
+endif
 cuda_headers_dep = declare_dependency(
-  compile_args: cuda_root == '/usr' ? [] : ['-isystem', cuda_root / 'include'])
+  compile_args: fs.is_samepath(cuda_target, '/usr') ? [] : ['-isystem', cuda_target / 'include'])
 # Only tests, benchmarks and examples use the runtime.
-cuda_library_dirs = [cuda_root / 'lib64', cuda_root / 'lib']
+cuda_library_dirs = [cuda_target / 'lib', cuda_root / 'lib64', cuda_root / 'lib']
 cuda_runtime_dep = declare_dependency(link_args: ['-lstdc++', '-lrt'], dependencies: [cuda_headers_dep,
   cc.find_library('cudart_static', dirs: cuda_library_dirs), engine_deps])
 bin2c = find_program(cuda_root / 'bin/bin2c', 'bin2c')
@@ -21,10 +28,12 @@ bin2c = find_program(cuda_root / 'bin/bin2c', 'bin2c')
 known_to_nvcc = run_command(nvcc, '--list-gpu-code', check: true).stdout().split()
 architectures = []
 foreach architecture : get_option('gpu_architectures')
-  if 'sm_' + architecture in known_to_nvcc
-    architectures += architecture
-  else
+  if 'sm_' + architecture not in known_to_nvcc
     message('Leaving out sm_@0@, which this nvcc does not know'.format(architecture))
+  elif architecture.to_int() < 70
+    error('gpu_architectures has @0@, and the kernels need 70 or later'.format(architecture))
+  else
+    architectures += architecture
   endif
 endforeach
 if architectures.length() == 0

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Installs the committed tree in each way that users can, and runs it with the checkout gone."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -80,9 +81,9 @@ def test_subproject(tmp_path, clone):
     (tmp_path / "subprojects").mkdir()
     clone.rename(tmp_path / "subprojects" / "gst-cuda-histogram")
     (tmp_path / "meson.build").write_text(
-        "project('app', 'c')\n"
+        "project('app', 'c', default_options: ['c_std=c89', 'cpp_std=c++98', 'optimization=0'])\n"
         "subproject('gst-cuda-histogram', default_options: ['cuda=disabled', 'tests=disabled', 'introspection=disabled'])\n"
-        "executable('app', 'examples/several-streams.c',\n"
+        "executable('app', 'examples/several-streams.c', override_options: ['c_std=c11'],\n"
         "  dependencies: [dependency('gstreamer-histogram-1.0'), dependency('cuhist')])\n"
     )
     variables = {"PATH": os.environ["PATH"], "GST_REGISTRY": tmp_path / "registry.bin"}
@@ -92,3 +93,12 @@ def test_subproject(tmp_path, clone):
         env=variables,
     )
     assert "white: 30 frames, mean luma 235.0" in output
+
+    flags = {}
+    for step in json.loads((tmp_path / "build" / "compile_commands.json").read_text()):
+        words = step["command"].split()
+        flags[step["file"].removeprefix("../").removeprefix("subprojects/gst-cuda-histogram/")] = [
+            [word for word in words if word.startswith(start)][-1] for start in ("-O", "-std=")
+        ]
+    assert flags["kernels/cpu/tiles.c"] == flags["plugin/export/json.c"] == ["-O3", "-std=c11"]
+    assert flags["plugin/export/shortest.cpp"] == ["-O3", "-std=c++17"]
