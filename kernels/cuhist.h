@@ -48,6 +48,9 @@ CUHIST_API uint32_t cuhist_version (void);
 #define CUHIST_MAX_INPUTS 1024
 #define CUHIST_MAX_IN_FLIGHT 8
 #define CUHIST_MAX_THREADS 1024
+/* Of a thumbnail's columns and rows, and of the cells of all thumbnails in a request. */
+#define CUHIST_MAX_THUMBNAIL_SIZE 128
+#define CUHIST_MAX_THUMBNAIL_CELLS (1 << 22)
 
 typedef enum {
   CUHIST_OK,
@@ -312,6 +315,10 @@ CUHIST_API bool cuhist_result_counts (const CuhistResult *result, uint32_t regio
  * @tallies it only says which. */
 CUHIST_API bool cuhist_result_tallies (
     const CuhistResult *result, uint32_t region, uint32_t channel, uint64_t *tallies);
+/* Writes the mean of each cell of the region's thumbnail, row by row. False, with nothing written,
+ * if none was asked for or the region holds no sample of that channel. With NULL @means it only
+ * says which. */
+CUHIST_API bool cuhist_result_thumbnail (const CuhistResult *result, uint32_t region, float *means);
 
 /* State between frames. Each belongs to one engine, and must be freed before it. Requests in
  * flight that share one must share a stream, and it must outlive them. */
@@ -347,6 +354,13 @@ typedef struct {
   CuhistRect rect;
   uint32_t skipped_channels; /* these have no samples here */
   uint32_t tallied_channels; /* the result has their tallies here, whatever the request's answers */
+  /* A *thumbnail* is a grid of cells over the region's samples of one channel, which must have
+   * codes and need no history. It follows the field, but not steps or skipped channels.
+   *
+   * Across N samples, cell i of n starts at floor (i * N / n), and holds at least that sample. Of
+   * its L samples it reads m = min (L, 8): those at floor ((k + 1/2) * L / m). Rows are alike. */
+  uint32_t thumbnail_channel;
+  uint16_t thumbnail_columns, thumbnail_rows; /* 0 and 0: none */
 } CuhistRegion;
 
 /* One frame of a request. */

@@ -10,6 +10,7 @@
 #include "keep.h"
 #include "pool.h"
 #include "simd.h"
+#include "thumbnails.h"
 #include "worker.h"
 
 bool cuhist_plain_c_only;
@@ -106,7 +107,8 @@ cpu_send (Backend *backend, const Work *work, Flight *flight, CuhistError *error
 {
   CpuBackend *self = (CpuBackend *) backend;
   return cuhist_flight_open (flight, work, error) && prepare (self, work, error) &&
-      open_sums (work, error) && count (self, flight, error) && keep_frames (self, work, error);
+      open_sums (work, error) && count (self, flight, error) &&
+      cuhist_make_thumbnails (work, flight->results, error) && keep_frames (self, work, error);
 }
 
 static void

@@ -10,6 +10,7 @@ engine_sources += files(
   'patch.c',
   'pool.c',
   'records.c',
+  'thumbnails.c',
   'tiles.c',
   'unpack.c',
   'worker.c',

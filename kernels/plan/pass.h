@@ -72,28 +72,35 @@ tables_of_kind (PassKind kind)
 #undef TABLES_IF
 }
 
+/* For any kind of general pass but PASS_BINS. */
+PORTABLE void
+find_codes (Position at, PassKind kind, uint32_t codes[MAX_TABLES])
+{
+  switch (kind) {
+#define DERIVE(row_kind, name, n_tables) \
+  case row_kind:                         \
+    name##_codes (at, codes);            \
+    break;
+    FORMULAS (DERIVE)
+#undef DERIVE
+    default:
+      codes[0] = read_code (&at.sampler->current[at.component], at.access, at.x, at.y);
+      break;
+  }
+}
+
 /* Finds, for each table of @pass, the tally of sample (@x, @y). */
 PORTABLE void
 find_tallies (const Sampler *sampler, const Pass *pass, PassKind kind, Access access, uint32_t x,
     uint32_t y, uint32_t tallies[MAX_TABLES])
 {
   const Position at = { sampler, access, pass->component, pass->wanted, x, y };
-  const Reader *reader = &sampler->current[pass->component];
-  switch (kind) {
-#define DERIVE(row_kind, name, n_tables) \
-  case row_kind:                         \
-    name##_codes (at, tallies);          \
-    break;
-    FORMULAS (DERIVE)
-#undef DERIVE
-    case PASS_BINS:
-      tallies[0] = find_bin (sampler->edges + pass->edge_offset,
-          pass->tables[0].size - CUHIST_N_OUTLIERS, read_value (reader, x, y));
-      break;
-    default:
-      tallies[0] = read_code (reader, access, x, y);
-      break;
-  }
+  if (kind == PASS_BINS)
+    tallies[0] =
+        find_bin (sampler->edges + pass->edge_offset, pass->tables[0].size - CUHIST_N_OUTLIERS,
+            read_value (&sampler->current[pass->component], x, y));
+  else
+    find_codes (at, kind, tallies);
 }
 
 /* Runs the caller's macro WALK (kind) with the kind of a pass over codes as a constant, which

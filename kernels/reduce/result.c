@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Makes results, and reads their counts and tallies. */
+/* Makes results, and reads their counts, tallies and thumbnails. */
 
 #include "result.h"
 
@@ -30,6 +30,7 @@ cuhist_result_free (CuhistResult *result)
     return;
   cuhist_plan_unref (result->plan);
   free (result->words.data);
+  free (result->thumbnails);
   free (result);
 }
 
@@ -114,6 +115,36 @@ cuhist_result_tallies (
   if (tallies) {
     memset (tallies, 0, result->plan->reductions[channel].n_tallies * sizeof *tallies);
     cuhist_record_add_tallies (&record, tallies);
+  }
+  return true;
+}
+
+bool
+cuhist_result_keep_thumbnail (
+    CuhistResult *result, uint32_t region, const Thumbnail *thumbnail, CuhistError *error)
+{
+  if (!result->thumbnails)
+    result->thumbnails = cuhist_allocate (result->n_regions * sizeof (ThumbnailPlace), error);
+  if (!result->thumbnails)
+    return false;
+  result->thumbnails[region] = (ThumbnailPlace){ (uint32_t) result->n_words,
+    (uint16_t) cells_of (thumbnail), thumbnail->channel };
+  result->n_words += cells_of (thumbnail);
+  return true;
+}
+
+bool
+cuhist_result_thumbnail (const CuhistResult *result, uint32_t region, float *means)
+{
+  if (!result->thumbnails || region >= result->n_regions || !result->thumbnails[region].cells)
+    return false;
+  const ThumbnailPlace place = result->thumbnails[region];
+  const uint32_t *words = (const uint32_t *) result->words.data + place.start;
+  const int32_t first_code = result->plan->channels[place.channel].info.first_code;
+  for (size_t i = 0; means && i < place.cells; i++) {
+    const int32_t samples = (int32_t) (words[i] & ((1u << CELL_SAMPLE_BITS) - 1)),
+                  sum = (int32_t) (words[i] >> CELL_SAMPLE_BITS) + samples * first_code;
+    means[i] = (float) sum / (float) samples;
   }
   return true;
 }

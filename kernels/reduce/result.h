@@ -5,6 +5,7 @@
 #pragma once
 
 #include "plan/plan.h"
+#include "plan/thumbnail.h"
 #include "reduce.h"
 
 typedef struct {
@@ -12,13 +13,20 @@ typedef struct {
   uint32_t answers; /* 0: there is no record */
 } RecordPlace;
 
+typedef struct {
+  uint32_t start; /* in words, of which each cell has one */
+  uint16_t cells; /* 0: there is no thumbnail */
+  uint16_t channel;
+} ThumbnailPlace;
+
 struct CuhistResult {
   CuhistPlan *plan;
   bool wide;
   HostBuffer words;
   size_t n_words;
   uint32_t n_regions;
-  RecordPlace places[]; /* by region, then channel */
+  ThumbnailPlace *thumbnails; /* by region; NULL: none has one */
+  RecordPlace places[];       /* by region, then channel */
 };
 
 /* It has no records yet, and room for about @n_words. */
@@ -50,6 +58,10 @@ cuhist_result_keep (
       (RecordPlace){ (uint32_t) result->n_words, answers };
   result->n_words += n_words;
 }
+
+/* Makes the next words the cells of @thumbnail, which is that of the result's @region. */
+bool cuhist_result_keep_thumbnail (
+    CuhistResult *result, uint32_t region, const Thumbnail *thumbnail, CuhistError *error);
 
 /* A record to read. */
 typedef struct {

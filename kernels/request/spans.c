@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Cuts each region into a span for each pass. */
+/* Cuts each region into a span for each pass, and lays its thumbnail over it. */
 
 #include "work.h"
 
@@ -37,6 +37,14 @@ steps_in (uint32_t length, uint32_t step)
   return step == 1 ? length : (length + step - 1) / step;
 }
 
+/* The first of @c's rows in @box that is in @field. */
+static uint32_t
+first_row (const CuhistComponent *c, const Box *box, CuhistField field)
+{
+  const uint32_t y = (uint32_t) samples_before (box->y0, c->log2_y, c->y_phase);
+  return y + (field != CUHIST_FIELD_BOTH && (y & 1) != (field == CUHIST_FIELD_BOTTOM));
+}
+
 static void
 add_spans (Builder *builder, uint32_t index, const Box *box)
 {
@@ -56,10 +64,8 @@ add_spans (Builder *builder, uint32_t index, const Box *box)
       .region = index,
       .pass = i,
       .x = (uint32_t) samples_before (box->x0, c->log2_x, c->x_phase),
-      .y = (uint32_t) samples_before (box->y0, c->log2_y, c->y_phase),
+      .y = first_row (c, box, input->field),
     };
-    if (input->field != CUHIST_FIELD_BOTH)
-      span->y += (span->y & 1) != (input->field == CUHIST_FIELD_BOTTOM);
     const uint32_t x_end = (uint32_t) samples_before (box->x1, c->log2_x, c->x_phase),
                    y_end =
                        MAX (span->y, (uint32_t) samples_before (box->y1, c->log2_y, c->y_phase));
@@ -68,6 +74,60 @@ add_spans (Builder *builder, uint32_t index, const Box *box)
                                               : steps_in (x_end - span->x, step_x);
     work->n_spans += span->rows && span->columns;
   }
+}
+
+static Axis
+make_axis (uint64_t first, uint64_t end, uint32_t step, uint32_t cells)
+{
+  return (Axis){ (uint16_t) first, (uint16_t) step,
+    (uint16_t) divide_up (MAX (first, end) - first, step), (uint16_t) cells };
+}
+
+static Thumbnail
+make_thumbnail (const Work *work, uint32_t index)
+{
+  const WorkRegion *region = &work->regions[index];
+  const Box *box = &region->box;
+  const PlanChannel *channel = &work->outline.plan->channels[region->thumbnail_channel];
+  const CuhistComponent *c = &work->outline.plan->format.components[channel->component];
+  const CuhistField field = work->input_outlines[region->input].field;
+  return (Thumbnail){
+    .region = index,
+    .first_cell = work->n_cells,
+    .across = make_axis (samples_before (box->x0, c->log2_x, c->x_phase),
+        samples_before (box->x1, c->log2_x, c->x_phase), 1, region->thumbnail_columns),
+    .down = make_axis (first_row (c, box, field), samples_before (box->y1, c->log2_y, c->y_phase),
+        field == CUHIST_FIELD_BOTH ? 1 : 2, region->thumbnail_rows),
+    .input = (uint16_t) region->input,
+    .channel = (uint8_t) channel->index,
+    .kind = (uint8_t) channel->kind,
+    .component = (uint8_t) channel->component,
+    .table = (uint8_t) channel->table,
+  };
+}
+
+static bool
+add_thumbnails (Work *work, CuhistError *error)
+{
+  const WorkOutline *outline = &work->outline;
+  work->n_thumbnails = work->n_cells = 0;
+  if (outline->wanted_thumbnails == 0)
+    return true;
+  if (!cuhist_reserve (
+          &work->thumbnail_storage, outline->wanted_thumbnails * sizeof (Thumbnail), error))
+    return false;
+  Thumbnail *thumbnails = work->thumbnail_storage.data;
+  work->thumbnails = thumbnails;
+  for (uint32_t i = 0; i < outline->n_regions; i++) {
+    if (work->regions[i].thumbnail_columns == 0)
+      continue;
+    const Thumbnail thumbnail = make_thumbnail (work, i);
+    if (thumbnail.across.samples == 0 || thumbnail.down.samples == 0)
+      continue;
+    thumbnails[work->n_thumbnails++] = thumbnail;
+    work->n_cells += (uint32_t) round_up (cells_of (&thumbnail), CELL_ALIGNMENT);
+  }
+  return true;
 }
 
 bool
@@ -92,5 +152,5 @@ cuhist_work_cut (Work *work, CuhistError *error)
     add_spans (&builder, i, &(Box){ 0, ARRAY_ROW_PIXELS, 0, rows });
     add_spans (&builder, i, &(Box){ 0, (uint32_t) (width % ARRAY_ROW_PIXELS), rows, rows + 1 });
   }
-  return true;
+  return add_thumbnails (work, error);
 }

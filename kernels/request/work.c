@@ -209,9 +209,41 @@ outline_input (const WorkInput *input, CuhistField field, InputOutline *outline)
       input->has_previous && input->keeps && input->previous_input == NO_INPUT;
 }
 
+static const char *
+thumbnail_fault (const CuhistPlan *plan, uint32_t index)
+{
+  if (index >= plan->n_channels)
+    return "the plan has no such channel";
+  const PlanChannel *channel = &plan->channels[index];
+  if (channel->info.codes == 0)
+    return "it has no codes";
+  return channel->formula.reads_history ? "it needs a history" : NULL;
+}
+
 static bool
-read_regions (const Reading *reading, uint32_t index, const CuhistInput *wanted,
-    WorkRegion *regions, CuhistError *error)
+read_thumbnail (
+    WorkOutline *outline, const CuhistRegion *wanted, WorkRegion *region, CuhistError *error)
+{
+  const uint32_t columns = wanted->thumbnail_columns, rows = wanted->thumbnail_rows;
+  if (MIN (columns, rows) < 1 || MAX (columns, rows) > CUHIST_MAX_THUMBNAIL_SIZE)
+    return INVALID (error, "a thumbnail of %ux%u: columns and rows must be 1 to %d", columns, rows,
+        CUHIST_MAX_THUMBNAIL_SIZE);
+  const char *fault = thumbnail_fault (outline->plan, wanted->thumbnail_channel);
+  if (fault)
+    return INVALID (error, "thumbnail_channel=%u: %s", wanted->thumbnail_channel, fault);
+  region->thumbnail_channel = (uint16_t) wanted->thumbnail_channel;
+  region->thumbnail_columns = (uint8_t) columns;
+  region->thumbnail_rows = (uint8_t) rows;
+  outline->wanted_thumbnails++;
+  outline->wanted_cells += columns * rows;
+  return outline->wanted_cells <= CUHIST_MAX_THUMBNAIL_CELLS ||
+      INVALID (
+          error, "a request's thumbnails may have at most %d cells", CUHIST_MAX_THUMBNAIL_CELLS);
+}
+
+static bool
+read_regions (Reading *reading, uint32_t index, const CuhistInput *wanted, WorkRegion *regions,
+    CuhistError *error)
 {
   const CuhistFrame *frame = &wanted->frame;
   const uint32_t channels = (1u << reading->outline.plan->n_channels) - 1;
@@ -226,6 +258,9 @@ read_regions (const Reading *reading, uint32_t index, const CuhistInput *wanted,
       return false;
     regions[i] = (WorkRegion){ cuhist_frame_clip (frame, &region.rect), index,
       region.skipped_channels & channels, region.tallied_channels & channels };
+    if ((region.thumbnail_columns || region.thumbnail_rows) &&
+        !read_thumbnail (&reading->outline, &region, &regions[i], error))
+      return false;
   }
   return true;
 }
@@ -338,6 +373,7 @@ cuhist_work_clear (Work *work)
   cuhist_plan_unref (work->outline.plan);
   free (work->input_storage.data);
   free (work->span_storage.data);
+  free (work->thumbnail_storage.data);
   free (work->outlines.data);
   free (work->next_outlines.data);
 }

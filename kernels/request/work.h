@@ -8,6 +8,7 @@
 #pragma once
 
 #include "frame.h"
+#include "plan/thumbnail.h"
 #include "state.h"
 
 #define NO_INPUT UINT32_MAX
@@ -30,6 +31,8 @@ typedef struct {
   Box box;
   uint32_t input;
   uint16_t skipped_channels, tallied_channels;
+  uint16_t thumbnail_channel;
+  uint8_t thumbnail_columns, thumbnail_rows;
 } WorkRegion;
 
 typedef struct {
@@ -40,6 +43,7 @@ typedef struct {
   bool packed; /* its frames allow packed passes */
   bool wide;   /* it has an array of more samples than a narrow record holds */
   uint32_t n_inputs, n_regions;
+  uint32_t wanted_thumbnails, wanted_cells;
 } WorkOutline;
 
 /* What spans and schedules depend on, of an input. */
@@ -65,8 +69,11 @@ typedef struct {
   const PassList *passes;
   const Span *spans; /* in order of region; none is empty */
   uint32_t n_spans;
+  const Thumbnail *thumbnails; /* in order of region, for those that have samples */
+  uint32_t n_thumbnails;
+  uint32_t n_cells; /* past the last one's, with the gaps that align them */
 
-  HostBuffer input_storage, span_storage;
+  HostBuffer input_storage, span_storage, thumbnail_storage;
   HostBuffer outlines, next_outlines; /* the three above, one after another */
   size_t outlines_size;
 } Work;
@@ -91,7 +98,7 @@ bool cuhist_work_update (
     Work *work, const CuhistRequest *request, WorkOptions options, CuhistError *error);
 void cuhist_work_clear (Work *work);
 
-/* Cuts @work's regions into spans. */
+/* Cuts @work's regions into spans and thumbnails. */
 bool cuhist_work_cut (Work *work, CuhistError *error);
 
 /* Rows of samples from one counted row of @input to the next. */

@@ -91,6 +91,34 @@ within (int64_t position, int64_t start, int64_t size)
   return position >= start && position < start + size;
 }
 
+/* The columns and rows of a channel's grid that are selected. */
+static void
+select_lines (const Survey *survey, const CuhistChannel *c, const Selection *selection, GArray *xs,
+    GArray *ys)
+{
+  const uint32_t index = reads_chroma (c->source) ? 1 : c->component;
+  const CuhistComponent *grid = &survey->format.components[index];
+  const Samples *size = &selection->picture->samples[index];
+  const CuhistRect *rect = &selection->rect;
+  for (uint32_t y = 0, seen = 0; y < size->rows; y++) {
+    if (within ((y << grid->log2_y) + grid->y_phase, rect->y, rect->height) &&
+        selection->field != (y % 2 ? CUHIST_FIELD_TOP : CUHIST_FIELD_BOTTOM) &&
+        seen++ % MAX (selection->step_y, 1) == 0)
+      g_array_append_val (ys, y);
+  }
+  for (uint32_t x = 0, seen = 0; x < size->columns; x++) {
+    if (within ((x << grid->log2_x) + grid->x_phase, rect->x, rect->width) &&
+        seen++ % MAX (selection->step_x, 1) == 0)
+      g_array_append_val (xs, x);
+  }
+}
+
+static GArray *
+lines_new (void)
+{
+  return g_array_new (FALSE, FALSE, sizeof (uint32_t));
+}
+
 void
 select_samples (
     const Survey *survey, uint32_t channel, const Selection *selection, GArray *lows, GArray *highs)
@@ -98,23 +126,51 @@ select_samples (
   const CuhistChannel *c = &survey->channels[channel];
   if (c->source == CUHIST_SOURCE_DIFFERENCE && !selection->previous)
     return;
-  const uint32_t index = reads_chroma (c->source) ? 1 : c->component;
-  const CuhistComponent *grid = &survey->format.components[index];
-  const Samples *size = &selection->picture->samples[index];
-  const CuhistRect *rect = &selection->rect;
-
-  for (uint32_t y = 0, rows_seen = 0; y < size->rows; y++) {
-    if (!within ((y << grid->log2_y) + grid->y_phase, rect->y, rect->height) ||
-        selection->field == (y % 2 ? CUHIST_FIELD_TOP : CUHIST_FIELD_BOTTOM) ||
-        rows_seen++ % MAX (selection->step_y, 1) != 0)
-      continue;
-    for (uint32_t x = 0, columns_seen = 0; x < size->columns; x++) {
-      if (!within ((x << grid->log2_x) + grid->x_phase, rect->x, rect->width) ||
-          columns_seen++ % MAX (selection->step_x, 1) != 0)
-        continue;
-      const Bounds bounds = sample_at (c, selection, x, y);
+  g_autoptr (GArray) xs = lines_new (), ys = lines_new ();
+  select_lines (survey, c, selection, xs, ys);
+  for (guint row = 0; row < ys->len; row++) {
+    for (guint column = 0; column < xs->len; column++) {
+      const Bounds bounds = sample_at (
+          c, selection, g_array_index (xs, uint32_t, column), g_array_index (ys, uint32_t, row));
       g_array_append_val (lows, bounds.low);
       g_array_append_val (highs, bounds.high);
     }
+  }
+}
+
+/* Picks those of @lines that cell @cell of @n_cells reads, and returns how many. */
+static uint32_t
+lines_of_cell (const GArray *lines, uint32_t cell, uint32_t n_cells, uint32_t picked[8])
+{
+  const double start = floor ((double) cell * lines->len / n_cells),
+               length = fmax (floor ((cell + 1.0) * lines->len / n_cells) - start, 1);
+  const uint32_t n = (uint32_t) fmin (length, 8);
+  for (uint32_t k = 0; k < n; k++)
+    picked[k] = g_array_index (lines, uint32_t, (guint) (start + (k + 0.5) * length / n));
+  return n;
+}
+
+void
+select_cells (const Survey *survey, const CuhistRegion *region, const Selection *selection,
+    GArray *lows, GArray *highs)
+{
+  const uint32_t columns = region->thumbnail_columns, rows = region->thumbnail_rows;
+  const CuhistChannel *c = &survey->channels[region->thumbnail_channel];
+  Selection unstepped = *selection;
+  unstepped.step_x = unstepped.step_y = 1;
+  g_autoptr (GArray) xs = lines_new (), ys = lines_new ();
+  select_lines (survey, c, &unstepped, xs, ys);
+  for (uint32_t cell = 0; xs->len && ys->len && cell < columns * rows; cell++) {
+    uint32_t x[8], y[8];
+    const uint32_t across = lines_of_cell (xs, cell % columns, columns, x),
+                   down = lines_of_cell (ys, cell / columns, rows, y);
+    Bounds sum = { 0, 0 };
+    for (uint32_t i = 0; i < across * down; i++) {
+      const Bounds bounds = sample_at (c, selection, x[i % across], y[i / across]);
+      sum = (Bounds){ sum.low + bounds.low, sum.high + bounds.high };
+    }
+    sum = (Bounds){ sum.low / (across * down), sum.high / (across * down) };
+    g_array_append_val (lows, sum.low);
+    g_array_append_val (highs, sum.high);
   }
 }

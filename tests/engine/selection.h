@@ -18,3 +18,6 @@ bool may_round_either_way (const Survey *survey, uint32_t channel);
 /* Appends the lowest value that each sample may have to @lows, and the highest to @highs. */
 void select_samples (const Survey *survey, uint32_t channel, const Selection *selection,
     GArray *lows, GArray *highs);
+/* The same for the mean of each cell of @region's thumbnail; nothing if it has no samples. */
+void select_cells (const Survey *survey, const CuhistRegion *region, const Selection *selection,
+    GArray *lows, GArray *highs);

@@ -267,6 +267,61 @@ test_grids (CuhistEngine *engine, const Target *target)
   }
 }
 
+static void
+draw_thumbnail (Round *round, CuhistRegion *region)
+{
+  const uint32_t channel = draw (round->rand, 0, round->survey->n_channels - 1),
+                 most = one_in (round->rand, 8) ? CUHIST_MAX_THUMBNAIL_SIZE : 9;
+  if (!survey_codes (round->survey, channel) ||
+      round->survey->channels[channel].source == CUHIST_SOURCE_DIFFERENCE)
+    return;
+  region->thumbnail_channel = channel;
+  region->thumbnail_columns = (uint16_t) draw (round->rand, 1, most);
+  region->thumbnail_rows = (uint16_t) draw (round->rand, 1, most);
+}
+
+/* Each request is sent twice, with other pictures, since back ends keep what they can. */
+static void
+test_thumbnails (CuhistEngine *engine, const Target *target)
+{
+  for (uint32_t n = 0; n < test_rounds (40); n++) {
+    g_autoptr (Round) round = round_new (engine, target, n);
+    GRand *rand = round->rand;
+    const bool video = n % 3 == 0, color = n % 3 != 1;
+    CuhistFormat format = video ? draw_video_format (rand, 0) : draw_format (rand, color);
+    format.kr = 0.299;
+    format.kb = 0.114;
+    const uint32_t derived =
+        g_rand_boolean (rand) ? SOURCE (LUMA) : g_rand_int (rand) & ALL_SOURCES;
+    round->survey = survey_new (rand, &format,
+        video       ? MONITORING
+            : color ? derived
+                    : SOURCE (STORED));
+    const uint32_t n_inputs = n % 2 ? draw_batch_size (rand, 2, 4) : 1;
+    const Size size = draw_size (rand, 120, n_inputs > 1 ? 30 : 120);
+    const Trial like = draw_trial (rand, 4);
+    CuhistInput inputs[MOST_SHOTS];
+    for (CuhistInput *input = inputs; input < inputs + n_inputs; input++) {
+      *input = (CuhistInput){ sizeof *input, { .width = size.width, .height = size.height },
+        .field = draw_field (rand, 3) };
+      CuhistRegion *regions = draw_regions (round, input, one_in (rand, 4) ? 12 : 3);
+      for (uint32_t i = 0; i < input->n_regions; i += draw (rand, 1, 2))
+        draw_thumbnail (round, &regions[i]);
+    }
+    for (int frame = 0; frame < 2; frame++) {
+      Trial trial = like;
+      for (CuhistInput *input = inputs; input < inputs + n_inputs; input++) {
+        Shot *shot =
+            video ? add_video (round, &trial, size, 0) : add_any_picture (round, &trial, size);
+        input->frame = shot->input.frame;
+        shot->input = *input;
+        shot->track = round->tracks;
+      }
+      run (round, &trial);
+    }
+  }
+}
+
 /* Their tallies would take hundreds of megabytes, so back ends go through them a few at a time. */
 static void
 test_large_16_bit_grids (CuhistEngine *engine, const Target *target)
@@ -381,6 +436,7 @@ main (int argc, char **argv)
   add_for_each_target ("repeated-requests", test_repeated_requests);
   add_for_each_target ("histories", test_histories);
   add_for_each_target ("grids", test_grids);
+  add_for_each_target ("thumbnails", test_thumbnails);
   add_for_each_target ("large-16-bit-grids", test_large_16_bit_grids);
   add_for_each_target ("sums", test_sums);
   add_for_each_target ("requests-in-flight", test_requests_in_flight);

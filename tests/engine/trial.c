@@ -158,12 +158,32 @@ with_default (uint32_t answers)
 }
 
 static void
+check_thumbnail (const Round *round, const Shot *shot, const Selection *selection,
+    const CuhistResult *result, uint32_t index)
+{
+  const CuhistRegion region = region_of (shot, index);
+  g_autoptr (GArray) lows = values_new (), highs = values_new ();
+  select_cells (round->survey, &region, selection, lows, highs);
+  g_autofree float *means = g_new (float, lows->len), *twins = g_new (float, lows->len);
+  g_assert_cmpint (cuhist_result_thumbnail (result, index, means), ==, lows->len > 0);
+  g_assert_cmpint (cuhist_result_thumbnail (shot->twin_result, index, twins), ==, lows->len > 0);
+  for (guint i = 0; i < lows->len; i++) {
+    const float low = (float) g_array_index (lows, double, i),
+                high = (float) g_array_index (highs, double, i);
+    if (!(means[i] >= low && means[i] <= high && means[i] == twins[i]))
+      g_error ("seed %u, region %u: cell %u is %g, and the CPU's %g, not %g to %g", round->seed,
+          index, i, means[i], twins[i], low, high);
+  }
+}
+
+static void
 check_region (
     Round *round, const Trial *trial, const Shot *shot, const CuhistResult *result, uint32_t index)
 {
   const CuhistRegion region = region_of (shot, index);
   const Selection selection = { shot->picture, shot->previous, region.rect, shot->input.field,
     trial->request.step_x, trial->request.step_y };
+  check_thumbnail (round, shot, &selection, result, index);
   for (uint32_t c = 0; c < round->survey->n_channels; c++) {
     g_autoptr (GArray) values = values_new (), highs = values_new ();
     if (!(region.skipped_channels >> c & 1))

@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Which samples the cells of a thumbnail read, on the CPU and on the GPU: see CuhistRegion. */
+
+#pragma once
+
+#include "pass.h"
+
+/* A cell reads at most so many samples across, and so many down. */
+#define CELL_SIDE 8
+/* Each thumbnail's first cell has a multiple of this for its number. */
+#define CELL_ALIGNMENT 32
+/* A cell's word has the number of its samples in so many low bits, and their sum above. */
+#define CELL_SAMPLE_BITS 7
+
+/* A thumbnail's columns, or its rows, in its channel's grid of samples. */
+typedef struct {
+  uint16_t first, step;
+  uint16_t samples, cells; /* neither is 0 */
+} Axis;
+
+typedef struct {
+  uint32_t region;     /* numbered through the whole request */
+  uint32_t first_cell; /* likewise */
+  Axis across, down;
+  uint16_t input;
+  uint8_t channel;
+  uint8_t kind, component, table; /* as the channel's */
+} Thumbnail;
+
+/* One cell's part of an axis. */
+typedef struct {
+  uint32_t start, length; /* among the axis's samples */
+  uint32_t n_read;
+} Stretch;
+
+PORTABLE uint32_t
+cells_of (const Thumbnail *thumbnail)
+{
+  return (uint32_t) thumbnail->across.cells * thumbnail->down.cells;
+}
+
+PORTABLE Stretch
+stretch_of (Axis axis, uint32_t cell)
+{
+  const uint32_t start = cell * axis.samples / axis.cells,
+                 end = (cell + 1) * axis.samples / axis.cells,
+                 length = end > start ? end - start : 1;
+  const Stretch stretch = { start, length, length < CELL_SIDE ? length : CELL_SIDE };
+  return stretch;
+}
+
+/* Where the @k-th sample that @stretch reads is. Past the last, it is still one of the cell's. */
+PORTABLE uint32_t
+place_in_stretch (Axis axis, Stretch stretch, uint32_t k)
+{
+  const uint32_t spread = (2 * k + 1) * stretch.length / (2 * CELL_SIDE);
+  return axis.first +
+      (stretch.start + (k < stretch.length && stretch.length < CELL_SIDE ? k : spread)) * axis.step;
+}
+
+PORTABLE uint32_t
+read_thumbnail_code (const Sampler *sampler, const Thumbnail *thumbnail, PassKind kind,
+    Access access, uint32_t x, uint32_t y)
+{
+  const Position at = { sampler, access, thumbnail->component, 1u << thumbnail->table, x, y };
+  uint32_t codes[MAX_TABLES] = { 0 }, code = 0;
+  find_codes (at, kind, codes);
+  /* An index that is not constant would take the codes out of registers. */
+  for (uint32_t i = 0; i < MAX_TABLES; i++)
+    code = i == thumbnail->table ? codes[i] : code;
+  return tables_of_kind (kind) == 1 ? codes[0] : code;
+}
+
+PORTABLE uint32_t
+cell_word (uint32_t sum, Stretch across, Stretch down)
+{
+  return sum << CELL_SAMPLE_BITS | across.n_read * down.n_read;
+}
