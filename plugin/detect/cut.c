@@ -80,4 +80,5 @@ const Detector cut_detector = {
   .hold = NAN,
   .level = 0.02,
   .is_usual = TRUE,
+  .compares_frames = TRUE,
 };

@@ -52,6 +52,12 @@ need_tallies (const Asking *asking, const char *channel)
 }
 
 void
+need_thumbnail (const Asking *asking, guint columns, guint rows)
+{
+  add_need (asking, (Need){ NEED_THUMBNAIL, .channel = LUMA, .columns = columns, .rows = rows });
+}
+
+void
 need_to_know_black (const Asking *asking)
 {
   need_share (asking, LUMA, -INFINITY, BLACK_LEVEL);

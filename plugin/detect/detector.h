@@ -20,15 +20,21 @@ typedef struct {
 void need_statistics (const Asking *asking, const char *channel);
 void need_share (const Asking *asking, const char *channel, gdouble lowest, gdouble highest);
 void need_tallies (const Asking *asking, const char *channel);
+/* Of luma. All kinds must ask for the same size. */
+void need_thumbnail (const Asking *asking, guint columns, guint rows);
 
 typedef struct {
   const char *name;
   void (*ask) (const Asking *asking);
   gdouble (*measure) (const Observation *seen); /* NaN: this frame cannot tell */
-  gdouble threshold, hold, level;               /* defaults; NaN where it has no such setting */
-  gboolean is_usual; /* it runs when there are no rules; a new kind does not */
+  /* Optional: judges frames that still wait, before the memory is freed. It has no result, and is
+   * called until it gives NaN. */
+  gdouble (*finish) (const Observation *seen);
+  gdouble threshold, hold, level; /* defaults; NaN where it has no such setting */
+  gboolean is_usual;              /* it runs when there are no rules; a new kind does not */
   gboolean when_below;
   gboolean needs_color;
+  gboolean compares_frames; /* so it needs every frame that was measured */
 } Detector;
 
 /* The table, whose rows are in meson.build. It ends with NULL. */

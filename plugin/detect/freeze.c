@@ -51,4 +51,5 @@ const Detector freeze_detector = {
   .level = 0.03,
   .is_usual = TRUE,
   .when_below = TRUE,
+  .compares_frames = TRUE,
 };

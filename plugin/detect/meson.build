@@ -10,6 +10,7 @@ detectors = [
 ]
 
 plugin_sources += files(
+  'alarm.c',
   'detector.c',
   'observation.c',
   'rules.c',

@@ -12,9 +12,13 @@
 typedef struct {
   const Result *result;
   guint region;
-  gdouble level; /* the rule's */
-  /* What the rule keeps from earlier frames, in one block from g_malloc (). It starts as NULL. */
+  gdouble level, threshold; /* the rule's */
+  /* What the rule keeps from earlier frames, in one block from g_malloc (). It is NULL at first,
+   * and again after a flush, new caps or a change to the region. */
   gpointer *memory;
+  /* This frame's times, to use in place of the result's. A detector may set them to an earlier
+   * frame's, to date its event. */
+  Times *about;
   GArray *spare_tallies;
 } Observation;
 

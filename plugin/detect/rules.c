@@ -10,11 +10,42 @@
 #define DEFAULT_HYSTERESIS 0.1
 #define MAX_HOLD_SECONDS 86400
 
+static const char *const severities[] = { "error", "warning", "note", NULL };
+
+/* The fields of a rule that are text, which come before its numbers. */
+enum {
+  REGION,
+  NAME,
+  SEVERITY,
+  N_TEXTS
+};
+
 static Rule
 default_rule (const Detector *detector)
 {
-  return (Rule){ detector, NULL, detector->threshold, detector->hold, detector->level,
-    DEFAULT_HYSTERESIS };
+  return (Rule){ detector, NULL, g_intern_string (detector->name), severities[0],
+    detector->threshold, detector->hold, detector->level, DEFAULT_HYSTERESIS };
+}
+
+static const char *
+interned_text (const GValue *value, const char *otherwise)
+{
+  g_autofree char *text = value ? value_text (value) : NULL;
+  g_autofree char *valid = text ? g_utf8_make_valid (text, -1) : NULL;
+  return valid ? g_intern_string (valid) : otherwise;
+}
+
+static gboolean
+read_texts (const char *where, const GValue *const *fields, Rule *rule, GError **error)
+{
+  const gint severity = find_name (
+      where, "severity", interned_text (fields[SEVERITY], rule->severity), severities, error);
+  if (severity < 0)
+    return FALSE;
+  rule->severity = severities[severity];
+  rule->region = interned_text (fields[REGION], NULL);
+  rule->name = interned_text (fields[NAME], rule->name);
+  return *rule->name || BAD_SETTING (error, "%s: the name is empty", where);
 }
 
 static gboolean
@@ -36,8 +67,8 @@ read_rule (const GstStructure *structure, Rule *rule, GError **error)
     { "hold", &rule->hold, MAX_HOLD_SECONDS, !isnan (rule->hold) },
     { "hysteresis", &rule->hysteresis, 1, !isnan (rule->hold) },
   };
-  const char *names[G_N_ELEMENTS (numbers) + 2] = { "region" };
-  for (gsize i = 0, n = 1; i < G_N_ELEMENTS (numbers); i++) {
+  const char *names[N_TEXTS + G_N_ELEMENTS (numbers) + 1] = { "region", "name", "severity" };
+  for (gsize i = 0, n = N_TEXTS; i < G_N_ELEMENTS (numbers); i++) {
     if (numbers[i].applies)
       names[n++] = numbers[i].name;
   }
@@ -45,15 +76,13 @@ read_rule (const GstStructure *structure, Rule *rule, GError **error)
   const GValue *fields[G_N_ELEMENTS (names)];
   if (!read_fields (where, structure, names, fields, error))
     return FALSE;
-  for (gsize i = 0, n = 1; i < G_N_ELEMENTS (numbers); i++) {
+  for (gsize i = 0, n = N_TEXTS; i < G_N_ELEMENTS (numbers); i++) {
     if (numbers[i].applies &&
         !read_number (
             where, numbers[i].name, fields[n++], 0, numbers[i].highest, numbers[i].value, error))
       return FALSE;
   }
-  g_autofree char *region = fields[0] ? value_text (fields[0]) : NULL;
-  rule->region = g_intern_string (region);
-  return TRUE;
+  return read_texts (where, fields, rule, error);
 }
 
 GArray *
@@ -95,7 +124,8 @@ same_number (gdouble a, gdouble b)
 gboolean
 rules_are_alike (const Rule *a, const Rule *b)
 {
-  return a->detector == b->detector && a->region == b->region && a->threshold == b->threshold &&
+  return a->detector == b->detector && a->region == b->region && a->name == b->name &&
+      a->severity == b->severity && a->threshold == b->threshold &&
       same_number (a->hold, b->hold) && same_number (a->level, b->level) &&
       a->hysteresis == b->hysteresis;
 }
@@ -104,7 +134,7 @@ gint
 rule_find_region (const Rule *rule, const Schema *schema, GError **error)
 {
   const char *const *names = (const char *const *) schema->regions.names->pdata;
-  g_autofree char *where = g_strdup_printf ("alarms, for %s", rule->detector->name);
+  g_autofree char *where = g_strdup_printf ("alarms, for %s", rule->name);
   if (rule->detector->needs_color && !rule->is_default &&
       schema->signal.layout.format.n_components < 3) {
     (void) BAD_SETTING (error, "%s: %s video has no colour", where, schema->signal.format_name);

@@ -9,6 +9,8 @@
 typedef struct {
   const Detector *detector;
   const char *region; /* interned; NULL: the first */
+  const char *name;   /* interned */
+  const char *severity;
   gdouble threshold, hold, level, hysteresis;
   gboolean is_default;
 } Rule;

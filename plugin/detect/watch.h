@@ -1,17 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A watch: one stream's alarms. It turns each rule's values into starts and ends, with its hold and
- * hysteresis. */
+/* A watch: one stream's alarms. */
 
 #pragma once
 
-#include "rules.h"
-
-/* Of the message and of the downstream event. */
-#define ALARM_NAME "histogram-alarm"
-
-/* Takes @event, a histogram-alarm structure. */
-typedef void (*AlarmHandler) (gpointer element, GstStructure *event);
+#include "alarm.h"
 
 typedef struct Watch Watch;
 
@@ -23,6 +16,6 @@ void watch_free (Watch *watch);
 /* Rules that it already has carry on. The others' alarms end. */
 void watch_set_rules (Watch *watch, const GArray *rules);
 /* A rule that does not fit the result's schema is suspended, with a warning, until one does. */
-void watch_observe (Watch *watch, const Result *result);
+void watch_observe (Watch *watch, Result *result);
 /* Ends the open alarms just after the last frame, and forgets the frames so far. */
 void watch_interrupt (Watch *watch);

@@ -35,6 +35,7 @@ struct _GstCudaHistogram {
   guint n_threads;
   Needs *needs;
   gint needs_are_stale; /* atomic */
+  gboolean knows_if_live;
   Stream stream;
 };
 
@@ -111,6 +112,16 @@ gst_cuda_histogram_set_caps (GstBaseTransform *transform, GstCaps *in, GstCaps *
   return FALSE;
 }
 
+static gboolean
+upstream_is_live (GstBaseTransform *transform)
+{
+  g_autoptr (GstQuery) query = gst_query_new_latency ();
+  gboolean is_live = FALSE;
+  if (gst_pad_peer_query (transform->sinkpad, query))
+    gst_query_parse_latency (query, &is_live, NULL, NULL);
+  return is_live;
+}
+
 static GstFlowReturn
 gst_cuda_histogram_generate_output (GstBaseTransform *transform, GstBuffer **output)
 {
@@ -120,6 +131,9 @@ gst_cuda_histogram_generate_output (GstBaseTransform *transform, GstBuffer **out
     return GST_FLOW_OK;
   if (!self->method.schema || !refresh_method (self, FALSE))
     return GST_FLOW_NOT_NEGOTIATED;
+  if (!self->knows_if_live)
+    self->stream.clock.is_live = upstream_is_live (transform);
+  self->knows_if_live = TRUE;
   *output = stream_take_buffer (&self->stream, &self->method, &self->filter.runner,
       &transform->segment, g_steal_pointer (&buffer));
   return *output ? GST_FLOW_OK : GST_FLOW_ERROR;
@@ -128,12 +142,11 @@ gst_cuda_histogram_generate_output (GstBaseTransform *transform, GstBuffer **out
 static gboolean
 gst_cuda_histogram_sink_event (GstBaseTransform *transform, GstEvent *event)
 {
-  Stream *stream = &GST_CUDA_HISTOGRAM (transform)->stream;
-  if (GST_EVENT_TYPE (event) == GST_EVENT_EOS || GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP) {
-    publisher_flush (&stream->publisher);
-    stream_forget_frame (stream);
-    stream->n_candidates = 0;
-  }
+  GstCudaHistogram *self = GST_CUDA_HISTOGRAM (transform);
+  if (GST_EVENT_TYPE (event) == GST_EVENT_EOS || GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP)
+    stream_interrupt (&self->stream);
+  else if (GST_EVENT_TYPE (event) == GST_EVENT_SEGMENT)
+    self->knows_if_live = FALSE;
   return PARENT_CLASS->sink_event (transform, event);
 }
 

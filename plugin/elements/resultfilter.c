@@ -10,7 +10,7 @@
 #include "result/sums.h"
 #include "signalling.h"
 
-/* Room for gaps and for the other field, before results are taken to be lost. */
+/* Room for the other field, before results are taken to be lost. */
 #define PATIENCE_IN_STEPS 8
 
 G_DEFINE_ABSTRACT_TYPE (GstHistogramReader, result_filter, GST_TYPE_BASE_TRANSFORM)
@@ -29,7 +29,7 @@ warn_of_lost_meta (GstHistogramReader *self)
 }
 
 static gboolean
-check_producer (GstHistogramReader *self)
+check_producer (GstHistogramReader *self, GstBuffer *buffer)
 {
   Producer producer;
   if (!find_producer (GST_BASE_TRANSFORM_SINK_PAD (self), &producer)) {
@@ -46,7 +46,8 @@ check_producer (GstHistogramReader *self)
         (NULL));
     return FALSE;
   }
-  if (++self->buffers_without > (guint64) PATIENCE_IN_STEPS * producer.frame_step)
+  if (!GST_BUFFER_FLAG_IS_SET (buffer, GST_BUFFER_FLAG_GAP) &&
+      ++self->buffers_without > (guint64) PATIENCE_IN_STEPS * producer.frame_step)
     warn_of_lost_meta (self);
   return TRUE;
 }
@@ -130,7 +131,8 @@ result_filter_transform_ip (GstBaseTransform *transform, GstBuffer *buffer)
   GstHistogramReader *self = (GstHistogramReader *) transform;
   Result *result = histogram_meta_result (buffer);
   if (!result)
-    return self->satisfied || GST_PAD_IS_FLUSHING (transform->sinkpad) || check_producer (self)
+    return self->satisfied || GST_PAD_IS_FLUSHING (transform->sinkpad) ||
+            check_producer (self, buffer)
         ? GST_FLOW_OK
         : GST_FLOW_ERROR;
 

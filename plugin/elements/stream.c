@@ -45,14 +45,27 @@ stream_configure (Stream *stream, Publishing publishing)
 void
 stream_forget_frame (Stream *stream)
 {
-  if (stream->history)
-    cuhist_history_reset (stream->history);
+  stream->run++;
+  for (gsize i = 0; i < G_N_ELEMENTS (stream->histories); i++) {
+    if (stream->histories[i])
+      cuhist_history_reset (stream->histories[i]);
+  }
+}
+
+void
+stream_interrupt (Stream *stream)
+{
+  publisher_flush (&stream->publisher);
+  stream_forget_frame (stream);
+  clock_restart (&stream->clock);
+  stream->n_candidates = 0;
 }
 
 void
 stream_leave_engine (Stream *stream)
 {
-  g_clear_pointer (&stream->history, cuhist_history_free);
+  for (gsize i = 0; i < G_N_ELEMENTS (stream->histories); i++)
+    g_clear_pointer (&stream->histories[i], cuhist_history_free);
 }
 
 /* Returns how many detections were skipped. */
@@ -95,7 +108,9 @@ count_frame (CuhistEngine *engine, const CuhistFrame *frame, gpointer cuda_strea
   Measuring *measuring = data;
   Stream *stream = measuring->stream;
   const Method *method = measuring->method;
-  if (!stream->history && !(stream->history = cuhist_history_new (engine, error)))
+  /* The other field is half a row away, so it differs even in a still. */
+  CuhistHistory **history = &stream->histories[stream->geometry.field == CUHIST_FIELD_BOTTOM];
+  if (!*history && !(*history = cuhist_history_new (engine, error)))
     return false;
   const CuhistInput input = {
     .size = sizeof input,
@@ -104,7 +119,7 @@ count_frame (CuhistEngine *engine, const CuhistFrame *frame, gpointer cuda_strea
     .n_regions = stream->engine_regions->len,
     /* A buffer of alternate video is one field already. */
     .field = stream->geometry.field == CUHIST_FIELD_BOTH ? method->field : CUHIST_FIELD_BOTH,
-    .history = stream->history,
+    .history = *history,
   };
   const CuhistRequest request = {
     .size = sizeof request,
@@ -131,8 +146,16 @@ measure (
 {
   Stream *stream = measuring->stream;
   Schema *schema = measuring->method->schema;
-  const ResultHeader header = { times, geometry->picture.width, geometry->picture.height,
-    find_regions (stream, schema, geometry, buffer) };
+  const guint skipped = find_regions (stream, schema, geometry, buffer);
+  const ResultHeader header = {
+    .times = times,
+    .width = geometry->picture.width,
+    .height = geometry->picture.height,
+    .serial = stream->n_measured++,
+    .run = stream->run,
+    .field = geometry->field,
+    .skipped_detections = skipped,
+  };
   warn_of_skipping (stream, schema, header.skipped_detections);
   g_autoptr (Result) result = measuring->result =
       result_new (schema, stream->name, &header, stream->regions);

@@ -6,13 +6,16 @@
 
 #include "export/publisher.h"
 #include "runner.h"
+#include "signal/clock.h"
 
 typedef struct {
   char *name; /* in an atomic reference-counted box */
   Clock clock;
   guint64 n_candidates; /* for frame-step */
-  CuhistHistory *history;
-  Geometry geometry; /* of the last measured frame */
+  guint64 n_measured;
+  guint run;                   /* see ResultHeader */
+  CuhistHistory *histories[2]; /* the second is for the bottom fields of alternate video */
+  Geometry geometry;           /* of the last measured frame */
   /* Of that frame too: a Region each, and a CuhistRegion each. They serve the next if it is like
    * it. */
   GArray *regions, *engine_regions;
@@ -35,6 +38,8 @@ void stream_clear (Stream *stream);
 void stream_configure (Stream *stream, Publishing publishing);
 /* The next frame will have no differences. */
 void stream_forget_frame (Stream *stream);
+/* At EOS or a flush. */
+void stream_interrupt (Stream *stream);
 /* Before its engine is freed. */
 void stream_leave_engine (Stream *stream);
 

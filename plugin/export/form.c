@@ -100,6 +100,24 @@ start_form (Form *form, GstStructure *structure, guint n_columns)
   g_ptr_array_set_size (form->values, (gint) n_columns);
 }
 
+/* Adding a field only to remove it would keep a form from being used again. */
+static gboolean
+is_known_null (const Column *column, const Result *result)
+{
+  Spare spare;
+  return column->flags & COLUMN_OFTEN_NULL && column_read (column, result, 0, &spare).is_null;
+}
+
+gboolean
+form_fits (const Form *form, const Result *result)
+{
+  const Column *columns = (const Column *) result->schema->columns->data;
+  gboolean fits = TRUE;
+  for (guint i = 0; fits && columns[i].flags & COLUMN_OF_FRAME; i++)
+    fits = is_known_null (&columns[i], result) == !form->values->pdata[i];
+  return fits;
+}
+
 void
 form_open (Form *form, GstStructure *structure, const Result *result, guint region, gboolean whole,
     CountsStyle counts)
@@ -109,7 +127,7 @@ form_open (Form *form, GstStructure *structure, const Result *result, guint regi
   for (guint i = 0; i < columns->len; i++) {
     const Column *column = &g_array_index (columns, Column, i);
     const gboolean has = column_applies (column, result, region) &&
-        (whole || !(column->flags & COLUMN_OF_FRAME)) &&
+        (whole || !(column->flags & COLUMN_OF_FRAME)) && !is_known_null (column, result) &&
         (column->type != TYPE_COUNTS || counts != COUNTS_NONE);
     form->values->pdata[i] = GINT_TO_POINTER (has);
     if (has) {

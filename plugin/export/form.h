@@ -27,6 +27,8 @@ typedef struct {
 /* Adds blank fields to an empty @structure: @region's, and with @whole also the frame's. */
 void form_open (Form *form, GstStructure *structure, const Result *result, guint region,
     gboolean whole, CountsStyle counts);
+/* Whether a whole form of the same schema has just the fields of the frame that @result has. */
+gboolean form_fits (const Form *form, const Result *result);
 /* For a @structure that is a copy of @original's. */
 void form_open_copy (Form *form, GstStructure *structure, const Form *original);
 /* Each of these writes the same into @n_forms forms, which may hold an earlier result of the same

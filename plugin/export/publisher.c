@@ -46,7 +46,8 @@ publisher_configure (Publisher *publisher, Publishing how)
 static void
 prepare_meta (Publisher *publisher, const Result *result, GstBuffer *buffer)
 {
-  if (!publisher->blank) {
+  if (!publisher->blank || !form_fits (&publisher->blank_form, result)) {
+    gst_clear_buffer (&publisher->blank);
     publisher->blank = gst_buffer_new ();
     form_open (&publisher->blank_form, histogram_meta_attach (publisher->blank, NULL), result, 0,
         TRUE, COUNTS_PACKED);
@@ -58,7 +59,8 @@ prepare_meta (Publisher *publisher, const Result *result, GstBuffer *buffer)
 static void
 prepare_message (Publisher *publisher, const Result *result)
 {
-  if (publisher->message && gst_message_is_writable (publisher->message)) {
+  if (publisher->message && gst_message_is_writable (publisher->message) &&
+      form_fits (&publisher->message_form, result)) {
     gst_message_set_seqnum (publisher->message, gst_util_seqnum_next ());
     return;
   }

@@ -38,11 +38,12 @@ typedef enum {
   COLUMN_NOT_IN_LOGS = 4,
   COLUMN_OF_DETECTION = 8, /* these two are left out of others */
   COLUMN_OF_SUMMARY = 16,
+  COLUMN_OFTEN_NULL = 32, /* of the frame, and null throughout many streams */
 } ColumnFlags;
 
 /* Room for text that a value must make up. */
 typedef struct {
-  char text[24];
+  char text[TIMECODE_SIZE];
 } Spare;
 
 typedef struct Column Column;

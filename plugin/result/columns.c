@@ -28,6 +28,12 @@ read_header_uint64 (const Cell *cell)
 }
 
 static Value
+read_timecode (const Cell *cell)
+{
+  return text_value (times_timecode (&cell->result->header.times, cell->spare->text));
+}
+
+static Value
 read_format (const Cell *cell)
 {
   return text_value (cell->result->schema->signal.format_name);
@@ -75,6 +81,10 @@ add_frame_columns (ColumnList *list)
     { "colorimetry", TYPE_TEXT, 0, read_colorimetry },
     { "backend", TYPE_TEXT, COLUMN_MEASURED, read_backend },
     { "stream", TYPE_TEXT, 0, read_stream },
+    { "elapsed", TYPE_TIME, COLUMN_NOT_IN_LOGS, read_header_uint64, HEADER (times.elapsed) },
+    { "timecode", TYPE_TEXT, COLUMN_NOT_IN_LOGS | COLUMN_OFTEN_NULL, read_timecode },
+    { "wall-time", TYPE_UINT64, COLUMN_NOT_IN_LOGS | COLUMN_OFTEN_NULL, read_header_uint64,
+        HEADER (times.wall_time) },
     { "n-regions", TYPE_UINT, COLUMN_NOT_IN_LOGS, read_n_regions },
   };
   list->prefix = "";

@@ -18,7 +18,8 @@ has_need (const Needs *needs, const Need *need)
     const Need *other = &g_array_index (needs, Need, i);
     if (other->kind == need->kind && other->region == need->region &&
         other->channel == need->channel && other->lowest == need->lowest &&
-        other->highest == need->highest)
+        other->highest == need->highest && other->columns == need->columns &&
+        other->rows == need->rows)
       return TRUE;
   }
   return FALSE;

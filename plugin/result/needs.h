@@ -11,7 +11,8 @@ typedef enum {
   NEED_STATISTICS,
   NEED_SHARE, /* of the samples from one level to another */
   NEED_TALLIES,
-  NEED_SUMS, /* the tallies of all that results show, to add up over time */
+  NEED_THUMBNAIL, /* a region has one, of the first size that is needed */
+  NEED_SUMS,      /* the tallies of all that results show, to add up over time */
 } NeedKind;
 
 /* For a need's channel: each colour channel that the format stores. */
@@ -22,6 +23,7 @@ typedef struct {
   const char *region; /* NULL: the first */
   const char *channel;
   gdouble lowest, highest;
+  guint columns, rows;
 } Need;
 
 /* An array of Need, with no two alike. */

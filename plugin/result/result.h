@@ -6,11 +6,14 @@
 #pragma once
 
 #include "schema.h"
-#include "signal/clock.h"
+#include "signal/times.h"
 
 typedef struct {
   Times times;
   guint width, height; /* of the picture */
+  guint64 serial;      /* counts the stream's measured frames */
+  guint run;           /* changes whenever a frame cannot be compared with the one before */
+  CuhistField field;   /* which one, of alternate video */
   guint skipped_detections;
   const char *backend;
 } ResultHeader;

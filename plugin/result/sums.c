@@ -58,8 +58,8 @@ track_max_fall (Sum *sum, const Result *result)
     sum->max_fall[i] = fmax (sum->max_fall[i], column_read (mean_nits, result, i, NULL).number);
 }
 
-gboolean
-sum_add (Sum *sum, Result *result, gboolean summary, GError **error)
+static gboolean
+sum_add_at (Sum *sum, Result *result, const Times *times, GError **error)
 {
   const Schema *schema = result->schema;
   CuhistError cause;
@@ -72,12 +72,21 @@ sum_add (Sum *sum, Result *result, gboolean summary, GError **error)
     return sum_failed (&cause, error);
   }
 
-  if (sum->latest)
-    times_extend (&sum->times, &result->header.times);
-  else
-    sum->times = result->header.times;
+  if (!sum->latest || times->frame < sum->first.frame)
+    sum->first = *times;
+  if (!sum->latest || times->frame > sum->last.frame)
+    sum->last = *times;
+  sum->frames = sum->latest ? sum->frames + 1 : 1;
   g_clear_pointer (&sum->latest, result_unref);
   sum->latest = result_ref (result);
+  return TRUE;
+}
+
+gboolean
+sum_add (Sum *sum, Result *result, gboolean summary, GError **error)
+{
+  if (!sum_add_at (sum, result, &result->header.times, error))
+    return FALSE;
   if (summary)
     track_max_fall (sum, result);
   return TRUE;
@@ -91,7 +100,7 @@ sum_take (Sum *sum, gboolean summary, GError **error)
   g_autoptr (GArray) regions = g_array_new (FALSE, FALSE, sizeof (Region));
   g_array_append_vals (regions, latest->regions->data, schema->regions.n_fixed);
   g_autoptr (Result) result = result_new (schema, latest->stream, &latest->header, regions);
-  result->header.times = sum->times;
+  result->header.times = times_spanning (&sum->first, &sum->last, sum->frames);
   result->header.skipped_detections = 0;
   result->is_summary = summary;
   result->max_fall = g_steal_pointer (&sum->max_fall);
@@ -102,8 +111,8 @@ sum_take (Sum *sum, gboolean summary, GError **error)
   return result->answers || sum_failed (&cause, error) ? g_steal_pointer (&result) : NULL;
 }
 
-gboolean
-interval_close (Interval *interval)
+static gboolean
+hand_on_sum (Interval *interval)
 {
   if (!interval->sum.latest)
     return TRUE;
@@ -116,26 +125,57 @@ interval_close (Interval *interval)
   return result != NULL;
 }
 
-gboolean
-interval_add (Interval *interval, Result *result, GstClockTime length)
+static gboolean
+add_at (Interval *interval, Result *result, const Times *times)
 {
   Sum *sum = &interval->sum;
-  const Times *next = &result->header.times;
-  const GstClockTime nearly = length - MIN (times_tolerance (next), length);
+  const GstClockTime nearly = interval->length - MIN (times_tolerance (times), interval->length);
   if (sum->latest) {
-    const GstClockTimeDiff since_start = GST_CLOCK_DIFF (sum->times.clock, next->clock);
+    const GstClockTimeDiff since_start = GST_CLOCK_DIFF (sum->first.elapsed, times->elapsed);
     if ((sum->latest->schema != result->schema || (GstClockTime) ABS (since_start) >= nearly) &&
-        !interval_close (interval))
+        !hand_on_sum (interval))
       return FALSE;
-  }
-  if (length == 0 || !result_can_be_summed (result)) {
-    interval->handler (interval->element, interval->data, result);
-    return TRUE;
   }
 
   GError *error = NULL;
-  if (sum_add (sum, result, FALSE, &error))
-    return sum->times.period < nearly || interval_close (interval);
+  if (sum_add_at (sum, result, times, &error))
+    return times_spanning (&sum->first, &sum->last, sum->frames).sure_period < nearly ||
+        hand_on_sum (interval);
   post_error (interval->element, error);
   return FALSE;
+}
+
+static gboolean
+add_doubted (Interval *interval, const Times *later)
+{
+  g_autoptr (Result) result = g_steal_pointer (&interval->doubted);
+  if (!result)
+    return TRUE;
+  const Times times = times_settled (&result->header.times, later);
+  return add_at (interval, result, &times);
+}
+
+gboolean
+interval_close (Interval *interval)
+{
+  const gboolean added = add_doubted (interval, NULL);
+  return hand_on_sum (interval) && added;
+}
+
+gboolean
+interval_add (Interval *interval, Result *result, GstClockTime length)
+{
+  if (!add_doubted (interval, &result->header.times))
+    return FALSE;
+  interval->length = length;
+  if (length == 0 || !result_can_be_summed (result)) {
+    if (!hand_on_sum (interval))
+      return FALSE;
+    interval->handler (interval->element, interval->data, result);
+    return TRUE;
+  }
+  if (result->header.times.doubt == 0)
+    return add_at (interval, result, &result->header.times);
+  interval->doubted = result_ref (result);
+  return TRUE;
 }

@@ -12,8 +12,9 @@
 /* It starts zeroed, and empty. */
 typedef struct {
   CuhistSum *tallies;
-  Result *latest; /* whose schema, and so whose bins, the sum takes on */
-  Times times;
+  Result *latest;    /* whose schema, and so whose bins, the sum takes on */
+  Times first, last; /* of its frames, in whichever order they came */
+  guint64 frames;
   gdouble *max_fall;
 } Sum;
 
@@ -34,6 +35,8 @@ typedef struct {
   ResultHandler handler;
   gpointer data;
   Sum sum;
+  GstClockTime length;
+  Result *doubted; /* waits for the next result, to know which interval it belongs to */
 } Interval;
 
 /* These return FALSE after posting an error.

@@ -1,38 +1,31 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* What a stream's timestamps mean. */
+/* What a stream's timestamps mean: how long each frame is on screen.
+ *
+ * Timestamps are believed while they step forward. Where they are missing, stick, step back or jump
+ * far, a frame period passes instead. A long step is in doubt until the next frame follows it. */
 
 #pragma once
 
 #include "signal.h"
+#include "times.h"
 
-/* Of one frame, or of several that are summed. */
-typedef struct {
-  guint64 frame, frames;
-  GstClockTime timestamp, stream_time, running_time, duration;
-  /* The running time and the frame's part of it, estimated where buffers have no times. */
-  GstClockTime clock, period;
-} Times;
+#define RECENT_STEPS 8
 
 /* It starts zeroed. */
 typedef struct {
+  gboolean is_live; /* its owner sets this */
   guint64 n_buffers;
-  GstClockTime next;
+  Times last;
+  GstClockTime stand_in; /* for the last frame's time on screen, if the next timestamp is no use */
+  gboolean is_anchored;
+  GstClockTimeDiff offset; /* from running time to elapsed time */
+  GstClockTime steps[RECENT_STEPS];
+  guint64 n_steps;
 } Clock;
 
 /* Call for each of the stream's buffers in turn. */
 Times clock_advance (
     Clock *clock, const Signal *signal, const GstSegment *segment, GstBuffer *buffer);
-
-/* Makes @sum cover @next too. */
-void times_extend (Times *sum, const Times *next);
-/* Those of the moment just after @last. */
-Times times_after (const Times *last);
-
-/* Containers round times to a millisecond, so 30 frames at 30 fps can end just short of a second.
- */
-static inline GstClockTime
-times_tolerance (const Times *times)
-{
-  return MIN (GST_MSECOND, times->period / 4);
-}
+/* After a flush: the next frame follows the last, whatever its timestamp. */
+void clock_restart (Clock *clock);

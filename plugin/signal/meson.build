@@ -3,4 +3,5 @@ plugin_sources += files(
   'formats.c',
   'levels.c',
   'signal.c',
+  'times.c',
 )
