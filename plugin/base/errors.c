@@ -4,6 +4,8 @@
 
 #include "errors.h"
 
+#define LAST_REFUSAL "histogram-last-refusal"
+
 GST_DEBUG_CATEGORY (histogram_debug);
 
 void
@@ -23,4 +25,21 @@ post_warning (gpointer element, GError *error, const char *consequence)
   gst_element_message_full (element, GST_MESSAGE_WARNING, error->domain, error->code,
       g_utf8_make_valid (text, -1), NULL, __FILE__, G_STRFUNC, __LINE__);
   g_error_free (error);
+}
+
+void
+post_refusal (gpointer element, GError *error)
+{
+  if (g_strcmp0 (g_object_get_data (element, LAST_REFUSAL), error->message) == 0) {
+    g_error_free (error);
+    return;
+  }
+  g_object_set_data_full (element, LAST_REFUSAL, g_strdup (error->message), g_free);
+  post_error (element, error);
+}
+
+void
+forget_refusal (gpointer element)
+{
+  g_object_set_data (element, LAST_REFUSAL, NULL);
 }

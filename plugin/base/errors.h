@@ -20,3 +20,8 @@ GST_DEBUG_CATEGORY_EXTERN (histogram_debug);
 /* Each of these takes @error. The warning adds what happens instead. */
 void post_error (gpointer element, GError *error);
 void post_warning (gpointer element, GError *error, const char *consequence);
+
+/* As post_error (), for caps or settings. GStreamer offers refused caps again and again, so this
+ * does not repeat itself until forget_refusal (). */
+void post_refusal (gpointer element, GError *error);
+void forget_refusal (gpointer element);

@@ -1,5 +1,9 @@
 plugin_sources += files(
   'errors.c',
+  'keyfile.c',
   'parse.c',
+  'property.c',
+  'ranges.c',
   'settings.c',
+  'settingsfile.c',
 )

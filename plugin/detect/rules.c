@@ -52,7 +52,9 @@ static gboolean
 read_rule (const GstStructure *structure, Rule *rule, GError **error)
 {
   g_autofree const char **kinds = detector_names ();
-  const gint kind = find_name ("alarms", "alarm", gst_structure_get_name (structure), kinds, error);
+  g_autofree char *where = where_is_item ("alarms", structure);
+  g_autofree char *unknown = g_strconcat (where, ": unknown kind", NULL);
+  const gint kind = find_name (unknown, "alarm", gst_structure_get_name (structure), kinds, error);
   if (kind < 0)
     return FALSE;
   *rule = default_rule (detectors[kind]);
@@ -72,7 +74,6 @@ read_rule (const GstStructure *structure, Rule *rule, GError **error)
     if (numbers[i].applies)
       names[n++] = numbers[i].name;
   }
-  g_autofree char *where = g_strdup_printf ("alarms, for %s", kinds[kind]);
   const GValue *fields[G_N_ELEMENTS (names)];
   if (!read_fields (where, structure, names, fields, error))
     return FALSE;

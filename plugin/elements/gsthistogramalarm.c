@@ -140,8 +140,8 @@ gst_histogram_alarm_start (GstBaseTransform *transform)
 {
   GstHistogramAlarm *self = GST_HISTOGRAM_ALARM (transform);
   self->has_read = FALSE;
-  settings_restart (&self->reader.settings);
-  return settings_apply (&self->reader.settings, apply_settings, TRUE, FALSE);
+  return settings_restart (&self->reader.settings) &&
+      settings_apply (&self->reader.settings, apply_settings, TRUE, FALSE);
 }
 
 static gboolean

@@ -23,9 +23,6 @@
 #include "resultfilter.h"
 
 enum {
-  PROP_LOCATION = 1
-};
-enum {
   FORMAT_JSONL,
   FORMAT_CSV
 };
@@ -34,7 +31,6 @@ G_DECLARE_FINAL_TYPE (GstHistogramLog, gst_histogram_log, GST, HISTOGRAM_LOG, Gs
 
 struct _GstHistogramLog {
   GstHistogramReader reader;
-  char *location; /* apart from the settings, because a file's name need not be UTF-8 */
   LogFile file;
   GString *lines;
   gboolean with_counts, with_summary;
@@ -179,12 +175,13 @@ gst_histogram_log_start (GstBaseTransform *transform)
 {
   GstHistogramLog *self = GST_HISTOGRAM_LOG (transform);
   const GstStructure *settings = settings_restart (&self->reader.settings);
+  if (!settings)
+    return FALSE;
   apply_settings (self, settings, NULL);
   const LogFormat *format =
       SETTING (settings, "format", enum) == FORMAT_CSV ? &csv_format : &json_lines_format;
-  g_autofree char *location = NULL;
+  const char *location = setting_file_name (settings, "location");
   GError *error = NULL;
-  g_object_get (self, "location", &location, NULL);
   self->failed =
       !log_file_open (&self->file, location, format, SETTING (settings, "append", boolean), &error);
   if (self->failed) {
@@ -204,37 +201,9 @@ gst_histogram_log_stop (GstBaseTransform *transform)
 }
 
 static void
-gst_histogram_log_set_property (
-    GObject *object, guint id, const GValue *value, GParamSpec *property)
-{
-  GstHistogramLog *self = GST_HISTOGRAM_LOG (object);
-  if (id != PROP_LOCATION) {
-    settings_set_property (object, id, value, property);
-    return;
-  }
-  GST_OBJECT_LOCK (self);
-  g_free (self->location);
-  self->location = g_value_dup_string (value);
-  GST_OBJECT_UNLOCK (self);
-}
-
-static void
-gst_histogram_log_get_property (GObject *object, guint id, GValue *value, GParamSpec *property)
-{
-  if (id != PROP_LOCATION) {
-    settings_get_property (object, id, value, property);
-    return;
-  }
-  GST_OBJECT_LOCK (object);
-  g_value_set_string (value, GST_HISTOGRAM_LOG (object)->location);
-  GST_OBJECT_UNLOCK (object);
-}
-
-static void
 gst_histogram_log_finalize (GObject *object)
 {
   GstHistogramLog *self = GST_HISTOGRAM_LOG (object);
-  g_free (self->location);
   g_string_free (self->lines, TRUE);
   G_OBJECT_CLASS (gst_histogram_log_parent_class)->finalize (object);
 }
@@ -249,7 +218,7 @@ gst_histogram_log_class_init (GstHistogramLogClass *klass)
   GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
   GstHistogramReaderClass *reader_class = (GstHistogramReaderClass *) klass;
   GParamSpec *const properties[] = {
-    g_param_spec_string (
+    file_name_property (
         "location", "Location", "The file to write (- = standard output)", "-", STARTUP_PROPERTY),
     g_param_spec_enum ("format", "Format", "The form of the records",
         enum_type (&format_type, "GstHistogramLogFormat", formats), FORMAT_JSONL, STARTUP_PROPERTY),
@@ -265,8 +234,6 @@ gst_histogram_log_class_init (GstHistogramLogClass *klass)
     NULL,
   };
   settings_install (object_class, G_STRUCT_OFFSET (GstHistogramReader, settings), properties);
-  object_class->set_property = gst_histogram_log_set_property;
-  object_class->get_property = gst_histogram_log_get_property;
   object_class->finalize = gst_histogram_log_finalize;
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "Histogram log",
       "Filter/Analyzer/Video",
@@ -284,6 +251,5 @@ static void
 gst_histogram_log_init (GstHistogramLog *self)
 {
   settings_init (&self->reader.settings, self);
-  self->location = g_strdup ("-");
   self->lines = g_string_new (NULL);
 }

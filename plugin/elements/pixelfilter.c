@@ -14,7 +14,8 @@ static gboolean
 pixel_filter_start (GstBaseTransform *transform)
 {
   GstHistogramFilter *self = (GstHistogramFilter *) transform;
-  return runner_start (&self->runner, settings_restart (&self->settings));
+  const GstStructure *settings = settings_restart (&self->settings);
+  return settings && runner_start (&self->runner, settings);
 }
 
 static gboolean
@@ -48,7 +49,7 @@ pixel_filter_sink_event (GstBaseTransform *transform, GstEvent *event)
     Signal signal;
     gst_event_parse_caps (event, &caps);
     if (!signal_from_caps (&signal, caps, &error)) {
-      post_error (transform, error);
+      post_refusal (transform, error);
       gst_event_unref (event);
       return FALSE;
     }

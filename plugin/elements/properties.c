@@ -51,7 +51,7 @@ cuda_histogram_install_properties (GObjectClass *klass, gsize settings_offset)
     g_param_spec_enum ("algorithm", "Algorithm", "How the GPU counts; all give the same counts",
         enum_type (&algorithm_type, "GstCudaHistogramAlgorithm", algorithms), CUHIST_ALGORITHM_AUTO,
         LIVE_PROPERTY),
-    g_param_spec_string ("channels", "Channels", channels_blurb (), "", LIVE_PROPERTY),
+    names_property ("channels", "Channels", channels_blurb ()),
     g_param_spec_uint ("bins", "Bins", "Number of even bins (0 = one per code value)", 0,
         CUHIST_MAX_BINS, 256, LIVE_PROPERTY),
     g_param_spec_double ("lower", "Lower", "Code value at which the first bin starts", -G_MAXDOUBLE,
@@ -109,5 +109,5 @@ cuda_histogram_set_defaults (Settings *settings)
     g_value_set_double (&item, usual[i]);
     gst_value_array_append_value (&array, &item);
   }
-  gst_structure_take_value (settings->values, "percentiles", &array);
+  gst_structure_take_value (settings->defaults, "percentiles", &array);
 }

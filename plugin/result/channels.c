@@ -190,12 +190,12 @@ read_override (Draft *draft, const GstStructure *override, guint default_bins, G
   const char *shown[CUHIST_MAX_CHANNELS + 1] = { NULL };
   for (guint i = 0; i < draft->channels->n_shown; i++)
     shown[i] = draft->channels->list[i].name;
-  gint index = find_name (
-      "channel-bins", "counted channel", gst_structure_get_name (override), shown, error);
+  g_autofree char *where = where_is_item ("channel-bins", override);
+  gint index =
+      find_name (where, "counted channel", gst_structure_get_name (override), shown, error);
   if (index < 0)
     return FALSE;
 
-  g_autofree char *where = g_strdup_printf ("channel-bins, for %s", shown[index]);
   CuhistChannel *wanted = &draft->wanted[index];
   const GValue *fields[N_FIELDS];
   gdouble bins = default_bins;

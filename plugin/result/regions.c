@@ -36,7 +36,7 @@ read_named (const GstStructure *structure, NamedRegion *region, GError **error)
 {
   static const char *const field_names[] = { "x", "y", "width", "height", "unit", NULL };
   static const char *const units[] = { "pixel", "fraction", NULL };
-  g_autofree char *where = g_strdup_printf ("regions, for %s", gst_structure_get_name (structure));
+  g_autofree char *where = where_is_item ("regions", structure);
   const GValue *fields[N_FIELDS];
   *region = (NamedRegion){ { 0, 0, NAN, NAN } };
   if (!read_fields (where, structure, field_names, fields, error))

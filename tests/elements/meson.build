@@ -6,7 +6,7 @@ rig_dep = declare_dependency(
   dependencies: rig_deps,
 )
 
-names = ['client', 'columns', 'formats', 'layout', 'lifecycle', 'monitoring', 'needs', 'results', 'settings', 'soak',
+names = ['client', 'columns', 'config', 'formats', 'layout', 'lifecycle', 'monitoring', 'needs', 'results', 'settings', 'soak',
   'streams']
 if have_cuda
   names += 'cuda_memory'

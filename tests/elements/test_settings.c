@@ -4,6 +4,7 @@
 
 #include "rig.h"
 
+/* The error comes once, although the caps are offered again for the buffer. */
 static void
 expect_refusal (const char *settings, const char *caps, const char *words)
 {
@@ -11,6 +12,7 @@ expect_refusal (const char *settings, const char *caps, const char *words)
   g_autoptr (Rig) rig = rig_new (description, caps);
   g_assert_cmpint (gst_harness_push (rig->harness, gst_buffer_new ()), ==, GST_FLOW_NOT_NEGOTIATED);
   assert_posted (rig->bus, GST_MESSAGE_ERROR, words);
+  g_assert_null (gst_bus_pop_filtered (rig->bus, GST_MESSAGE_ERROR));
 }
 
 static void
@@ -63,6 +65,8 @@ test_bad_settings (void)
     { "regions=\"<[a,unit=fraction,x=2]>\"", "x=2 must be a number from 0 to 1" },
     { "regions=\"<[a,unit=inch]>\"", "no unit \"inch\"" },
     { "regions=\"<[a],[A]>\"", "\"A\" is used twice" },
+    { "regions=\"<[a,x=8,X=16]>\"", "regions, for a: the field x comes twice" },
+    { "channel-bins=\"<[y,Bins=8,bins=16]>\"", "channel-bins, for y: the field bins comes twice" },
     { "grid-columns=64 grid-rows=64", "make 4097 regions, and at most 4096" },
     { "grid-columns=16384 grid-rows=16384", "at most 4096" },
     { "bins=65536 grid-columns=341", "make 342 regions, and at most 341" },
@@ -71,6 +75,47 @@ test_bad_settings (void)
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     expect_refusal (cases[i][0], "I420 16x16", cases[i][1]);
   expect_refusal ("channels=hue", "GRAY8 16x16", "choose from: y, diff");
+}
+
+static void
+test_refused_again (void)
+{
+  g_autoptr (Rig) rig = rig_new ("cudahistogram channels=u", NULL);
+  for (int round = 0; round < 2; round++) {
+    rig_set_caps (rig, "GRAY8 8x8");
+    assert_posted (rig->bus, GST_MESSAGE_ERROR, "no channel \"u\"");
+    rig_set_caps (rig, round ? "NV12 8x8" : "I420 8x8");
+    gst_structure_free (rig_measure (rig, rig_frame (rig, 0)));
+  }
+}
+
+static void
+test_out_of_range (void)
+{
+  static const char *const cases[][2] = {
+    { "cudahistogram bins=65537", "bins=65537 must be a whole number from 0 to 65536" },
+    { "cudahistogram bins=-1", "bins=4294967295 must be a whole number from 0 to 65536" },
+    { "cudahistogram frame-step=0", "frame-step=0 must be a whole number from 1 to" },
+    { "cudahistogram cuda-device-id=-2", "cuda-device-id=-2 must be a whole number from -1 to" },
+    { "cudahistogram lower=nan", "lower=nan must be a finite number" },
+    { "histogramlog interval=-1", "interval=18446744073709551615 must be a whole number" },
+    { "histogramscope opacity=90", "opacity=90 must be a number from 0 to 1" },
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autofree char *description = g_strconcat (cases[i][0], " ! fakesink", NULL);
+    g_autoptr (GstElement) pipeline = gst_parse_launch (description, NULL);
+    g_assert_cmpint (
+        gst_element_set_state (pipeline, GST_STATE_PAUSED), ==, GST_STATE_CHANGE_FAILURE);
+    assert_posted (GST_ELEMENT_BUS (pipeline), GST_MESSAGE_ERROR, cases[i][1]);
+    gst_element_set_state (pipeline, GST_STATE_NULL);
+  }
+
+  g_autoptr (Rig) rig = rig_new ("cudahistogram bins=2", "GRAY8 8x8");
+  g_object_set (rig->element, "bins", 65537, NULL);
+  rig_push (rig, rig_frame (rig, 200));
+  assert_posted (rig->bus, GST_MESSAGE_WARNING, "from 0 to 65536; keeping the last good settings");
+  g_autoptr (GstStructure) kept = rig_message (rig);
+  g_assert_cmpuint (count_of (kept, "y-counts", 1), ==, 64);
 }
 
 static void
@@ -168,6 +213,8 @@ main (int argc, char **argv)
   g_test_add_func ("/unsupported-caps", test_unsupported_caps);
   g_test_add_func ("/caps-pass-through", test_caps_pass_through);
   g_test_add_func ("/bad-settings", test_bad_settings);
+  g_test_add_func ("/refused-again", test_refused_again);
+  g_test_add_func ("/out-of-range", test_out_of_range);
   g_test_add_func ("/without-a-gpu", test_without_a_gpu);
   add_for_each_backend ("bins", test_bins);
   add_for_each_backend ("ten-bit-codes", test_ten_bit_codes);

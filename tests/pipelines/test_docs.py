@@ -46,6 +46,9 @@ def test_command(command, tmp_path):
     for placeholder, name in [("video.mp4", "dog-1080p.mp4"), ("hdr.mp4", "chart-hlg.mp4")]:
         if placeholder in command:
             command = command.replace(placeholder, str(clip(name)))
+    if "door.ini" in command:
+        page = (ROOT / "docs" / "settings.md").read_text()
+        (tmp_path / "door.ini").write_text(page.split("```ini\n")[1].split("```")[0])
     command = re.sub(r"v4l2src|uridecodebin uri=rtsp:\S+", "videotestsrc num-buffers=5", command)
     output = launch(command.replace("autovideosink", "fdsink"), cwd=tmp_path).stdout
     assert len(output) + sum(log.stat().st_size for log in tmp_path.iterdir()) > 1000
