@@ -22,6 +22,7 @@
 #include "base/errors.h"
 #include "detect/watch.h"
 #include "elements.h"
+#include "export/alarmpair.h"
 #include "resultfilter.h"
 #include "signalling.h"
 
@@ -33,6 +34,7 @@ struct _GstHistogramAlarm {
   GArray *rules;                 /* those in force; changed under the object's lock */
   const Schema *checked_against; /* while settings are applied; may be NULL */
   gboolean has_read;
+  GList *open_pairs;
 };
 
 G_DEFINE_TYPE (GstHistogramAlarm, gst_histogram_alarm, result_filter_get_type ())
@@ -46,7 +48,7 @@ raise_event (gpointer element, GstStructure *event)
 {
   gst_element_post_message (element, gst_message_new_element (element, gst_structure_copy (event)));
   gst_pad_push_event (GST_BASE_TRANSFORM_SRC_PAD (element),
-      gst_event_new_custom (GST_EVENT_CUSTOM_DOWNSTREAM, event));
+      alarm_event_new (event, &GST_HISTOGRAM_ALARM (element)->open_pairs));
 }
 
 static void

@@ -8,6 +8,9 @@
  * Writes the results of an upstream cudahistogram, and the events of an upstream histogramalarm,
  * as JSON Lines or CSV. It reads only the buffers' meta, so it also works after a converter.
  *
+ * Any number of these may share a location, which may be rotated. Live video never waits for the
+ * reader of a pipe.
+ *
  * ## Example launch line
  * |[
  * gst-launch-1.0 videotestsrc num-buffers=90 ! cudahistogram ! histogramlog location=log.csv
@@ -18,7 +21,8 @@
 #include "base/errors.h"
 #include "detect/watch.h"
 #include "elements.h"
-#include "export/logfile.h"
+#include "errorwatch.h"
+#include "export/logwriter.h"
 #include "result/sums.h"
 #include "resultfilter.h"
 
@@ -31,11 +35,10 @@ G_DECLARE_FINAL_TYPE (GstHistogramLog, gst_histogram_log, GST, HISTOGRAM_LOG, Gs
 
 struct _GstHistogramLog {
   GstHistogramReader reader;
-  LogFile file;
-  GString *lines;
-  gboolean with_counts, with_summary;
+  LogWriter writer;
+  ErrorWatch errors; /* until the first result */
+  gboolean with_summary;
   GstClockTime interval;
-  gboolean failed;
 };
 
 /* What is kept for each stream. */
@@ -51,63 +54,32 @@ GST_ELEMENT_REGISTER_DEFINE (
 #define PARENT_CLASS GST_BASE_TRANSFORM_CLASS (gst_histogram_log_parent_class)
 
 static void
-write_out (GstHistogramLog *self)
-{
-  GError *error = NULL;
-  if (!self->failed && !log_file_write (&self->file, self->lines, &error)) {
-    self->failed = TRUE;
-    post_error (self, error);
-  }
-  if (self->file.torn_bytes) {
-    error = g_error_new (GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_WRITE,
-        "%s ended in an unfinished line of %zu bytes", self->file.path, self->file.torn_bytes);
-    post_warning (self, error, "it has been removed");
-  }
-  self->file.torn_bytes = 0;
-  g_string_truncate (self->lines, 0);
-}
-
-static LogStyle
-style_of (const GstHistogramLog *self)
-{
-  return (LogStyle){ self->file.format, self->file.edition, self->with_counts };
-}
-
-static void
 write_result (gpointer element, gpointer unused, Result *result)
 {
-  GstHistogramLog *self = element;
-  format_result (self->lines, style_of (self), result);
-  write_out (self);
-}
-
-static void
-fail (GstHistogramLog *self, GError *error)
-{
-  self->failed = TRUE;
-  post_error (self, error);
+  log_writer_add_result (&GST_HISTOGRAM_LOG (element)->writer, result);
 }
 
 static void
 close_interval (gpointer state)
 {
   Interval *interval = &((Sums *) state)->interval;
-  GST_HISTOGRAM_LOG (interval->element)->failed |= !interval_close (interval);
+  GST_HISTOGRAM_LOG (interval->element)->writer.failed |= !interval_close (interval);
 }
 
 static void
 write_sums (gpointer state)
 {
   Sums *sums = state;
+  GstHistogramLog *self = sums->interval.element;
   close_interval (sums);
   if (!sums->summary.latest)
     return;
   GError *error = NULL;
   g_autoptr (Result) summary = sum_take (&sums->summary, TRUE, &error);
   if (summary)
-    write_result (sums->interval.element, NULL, summary);
+    log_writer_add_result (&self->writer, summary);
   else
-    fail (sums->interval.element, error);
+    log_writer_fail (&self->writer, error);
 }
 
 static void
@@ -122,7 +94,7 @@ apply_settings (gpointer element, const GstStructure *settings, GError **error)
 {
   GstHistogramLog *self = element;
   result_filter_for_each_stream (self, close_interval);
-  self->with_counts = SETTING (settings, "counts", boolean);
+  self->writer.with_counts = SETTING (settings, "counts", boolean);
   self->with_summary = SETTING (settings, "summary", boolean);
   self->interval = SETTING (settings, "interval", uint64);
   return TRUE;
@@ -144,6 +116,7 @@ gst_histogram_log_read (GstHistogramReader *reader, ReadStream *stream, Result *
   GstHistogramLog *self = GST_HISTOGRAM_LOG (reader);
   GError *error = NULL;
   settings_apply (&reader->settings, apply_settings, FALSE, TRUE);
+  error_watch_stop (&self->errors);
   if (!stream->state)
     stream->state = g_memdup2 (&(Sums){ { self, write_result } }, sizeof (Sums));
   Sums *sums = stream->state;
@@ -151,21 +124,42 @@ gst_histogram_log_read (GstHistogramReader *reader, ReadStream *stream, Result *
     write_sums (sums);
   if (self->with_summary && result_can_be_summed (result) &&
       !sum_add (&sums->summary, result, TRUE, &error))
-    fail (self, error);
-  return interval_add (&sums->interval, result, self->interval) && !self->failed;
+    log_writer_fail (&self->writer, error);
+  return interval_add (&sums->interval, result, self->interval) && !self->writer.failed;
+}
+
+/* An EOS also follows an error, and a run that failed to start must leave an old log alone. */
+static void
+end_log (GstHistogramLog *self)
+{
+  result_filter_for_each_stream (self, write_sums);
+  if (!error_watch_saw_one (&self->errors))
+    log_writer_begin (&self->writer);
+  log_writer_drain (&self->writer);
 }
 
 static gboolean
 gst_histogram_log_sink_event (GstBaseTransform *transform, GstEvent *event)
 {
   GstHistogramLog *self = GST_HISTOGRAM_LOG (transform);
-  if (GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP) {
-    result_filter_for_each_stream (self, close_interval);
-  } else if (GST_EVENT_TYPE (event) == GST_EVENT_EOS) {
-    result_filter_for_each_stream (self, write_sums);
-  } else if (gst_event_has_name (event, ALARM_NAME)) {
-    format_alarm (self->lines, style_of (self), gst_event_get_structure (event));
-    write_out (self);
+  switch (GST_EVENT_TYPE (event)) {
+    case GST_EVENT_FLUSH_START:
+      log_writer_set_hurry (&self->writer, HURRY_TO_FLUSH, TRUE);
+      break;
+    case GST_EVENT_FLUSH_STOP:
+      result_filter_for_each_stream (self, close_interval);
+      log_writer_set_hurry (&self->writer, HURRY_TO_FLUSH, FALSE);
+      break;
+    case GST_EVENT_STREAM_START:
+    case GST_EVENT_SEGMENT:
+      log_writer_forget_source (&self->writer);
+      break;
+    case GST_EVENT_EOS:
+      end_log (self);
+      break;
+    default:
+      if (gst_event_has_name (event, ALARM_NAME))
+        log_writer_add_alarm (&self->writer, event);
   }
   return PARENT_CLASS->sink_event (transform, event);
 }
@@ -181,30 +175,43 @@ gst_histogram_log_start (GstBaseTransform *transform)
   const LogFormat *format =
       SETTING (settings, "format", enum) == FORMAT_CSV ? &csv_format : &json_lines_format;
   const char *location = setting_file_name (settings, "location");
-  GError *error = NULL;
-  self->failed =
-      !log_file_open (&self->file, location, format, SETTING (settings, "append", boolean), &error);
-  if (self->failed) {
-    log_file_close (&self->file);
-    post_error (self, error);
-  }
-  return !self->failed;
+  if (!log_writer_open (&self->writer, location, format, SETTING (settings, "append", boolean)))
+    return FALSE;
+  error_watch_start (&self->errors, GST_ELEMENT (self));
+  return TRUE;
 }
 
-/* A live pipeline is usually stopped without an EOS. */
+/* A live pipeline is usually stopped without an EOS. Its open alarms end when histogramalarm stops,
+ * which is after this, so the log then stays open until the next change of state. */
 static gboolean
 gst_histogram_log_stop (GstBaseTransform *transform)
 {
+  GstHistogramLog *self = GST_HISTOGRAM_LOG (transform);
   const gboolean stopped = PARENT_CLASS->stop (transform);
-  log_file_close (&GST_HISTOGRAM_LOG (transform)->file);
+  error_watch_stop (&self->errors);
+  if (!log_writer_has_open_alarms (&self->writer))
+    log_writer_close (&self->writer);
   return stopped;
+}
+
+/* The streaming thread may be waiting for a pipe's reader. */
+static GstStateChangeReturn
+gst_histogram_log_change_state (GstElement *element, GstStateChange transition)
+{
+  LogWriter *writer = &GST_HISTOGRAM_LOG (element)->writer;
+  const GstState next = GST_STATE_TRANSITION_NEXT (transition);
+  if (GST_STATE_TRANSITION_CURRENT (transition) == GST_STATE_READY && next != GST_STATE_READY)
+    log_writer_close (writer);
+  log_writer_set_hurry (writer, HURRY_TO_PREROLL, next == GST_STATE_PAUSED);
+  log_writer_set_hurry (writer, HURRY_TO_STOP, next < GST_STATE_PAUSED);
+  return GST_ELEMENT_CLASS (PARENT_CLASS)->change_state (element, transition);
 }
 
 static void
 gst_histogram_log_finalize (GObject *object)
 {
   GstHistogramLog *self = GST_HISTOGRAM_LOG (object);
-  g_string_free (self->lines, TRUE);
+  log_writer_clear (&self->writer);
   G_OBJECT_CLASS (gst_histogram_log_parent_class)->finalize (object);
 }
 
@@ -239,6 +246,7 @@ gst_histogram_log_class_init (GstHistogramLogClass *klass)
       "Filter/Analyzer/Video",
       "Writes cudahistogram's results and histogramalarm's events as JSON Lines or CSV",
       ELEMENT_AUTHOR);
+  GST_ELEMENT_CLASS (klass)->change_state = gst_histogram_log_change_state;
   transform_class->start = gst_histogram_log_start;
   transform_class->stop = gst_histogram_log_stop;
   transform_class->sink_event = gst_histogram_log_sink_event;
@@ -251,5 +259,5 @@ static void
 gst_histogram_log_init (GstHistogramLog *self)
 {
   settings_init (&self->reader.settings, self);
-  self->lines = g_string_new (NULL);
+  log_writer_init (&self->writer, GST_BASE_TRANSFORM_SINK_PAD (self));
 }

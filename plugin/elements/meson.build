@@ -1,5 +1,6 @@
 plugin_sources += files(
   'elements.c',
+  'errorwatch.c',
   'gstcudahistogram.c',
   'gsthistogramalarm.c',
   'gsthistogramlog.c',

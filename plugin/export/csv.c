@@ -3,6 +3,7 @@
 /* CSV: a row for each channel of each region, and one for each alarm. The columns never depend on
  * the settings, so a log has one header however it is appended to. */
 
+#include "csvheader.h"
 #include "logformat.h"
 #include "text.h"
 
@@ -17,15 +18,22 @@
 #define CHANNEL_COLUMNS                                                                     \
   "channel,depth,samples,min,max,mean,stddev,entropy,p1,p10,p50,p90,p99,other-percentiles," \
   "under-nominal,over-nominal,lower,upper,below,above,edges,counts"
-/* Later editions only add columns. A row that was cut short can be told from a whole one by its
- * last cell: a digit in the first edition, and always in quotes in the second. */
-#define FIRST_HEADER RECORD_COLUMNS "," REGION_COLUMNS "," CHANNEL_COLUMNS ",version"
-#define HEADER FIRST_HEADER ",stream"
-#define MAX_CELLS 64
+#define MAX_CELLS 80
+
+/* The columns that each edition adds, oldest first. Those after the version are fields of a record
+ * as a whole, and not of its regions. */
+static const char *const additions[] = {
+  RECORD_COLUMNS "," REGION_COLUMNS "," CHANNEL_COLUMNS ",version",
+  "stream,running-time,stream-time,elapsed,wall-time,timecode,active-x,active-y,name,severity",
+};
+
+#define N_EDITIONS G_N_ELEMENTS (additions)
 
 typedef struct {
+  const char *headers[N_EDITIONS + 1]; /* by edition, so today's is first */
+  guint n_cells[N_EDITIONS];
   GHashTable *numbers; /* of the cells, from 1, by name */
-  guint first_of_region, first_of_channel, other_percentiles, version, n_cells;
+  guint first_of_region, first_of_channel, other_percentiles, version;
 } Layout;
 
 /* Where each cell of a record's rows comes from. */
@@ -42,15 +50,27 @@ find_cell (const Layout *layout, const char *name)
   return GPOINTER_TO_INT (g_hash_table_lookup (layout->numbers, name)) - 1;
 }
 
+static void
+add_edition (Layout *layout, guint edition, const char *addition)
+{
+  const char *before = layout->headers[edition + 1];
+  g_autofree char *header = before ? g_strjoin (",", before, addition, NULL) : g_strdup (addition);
+  g_auto (GStrv) names = g_strsplit (header, ",", -1);
+  layout->headers[edition] = g_intern_string (header);
+  layout->n_cells[edition] = g_strv_length (names);
+  g_assert (layout->n_cells[edition] <= MAX_CELLS);
+  for (guint i = 0; names[i]; i++)
+    g_hash_table_insert (
+        layout->numbers, (gpointer) g_intern_string (names[i]), GUINT_TO_POINTER (i + 1));
+}
+
 static gpointer
 lay_out (gpointer unused)
 {
   static Layout layout;
-  g_auto (GStrv) names = g_strsplit (HEADER, ",", -1);
   layout.numbers = g_hash_table_new (g_str_hash, g_str_equal);
-  for (; names[layout.n_cells]; layout.n_cells++)
-    g_hash_table_insert (layout.numbers, (gpointer) g_intern_string (names[layout.n_cells]),
-        GUINT_TO_POINTER (layout.n_cells + 1));
+  for (guint i = 0; i < N_EDITIONS; i++)
+    add_edition (&layout, N_EDITIONS - 1 - i, additions[i]);
   g_hash_table_insert (
       layout.numbers, "region-name", g_hash_table_lookup (layout.numbers, "region"));
   layout.first_of_region = (guint) find_cell (&layout, "region");
@@ -67,10 +87,10 @@ get_layout (void)
   return g_once (&once, lay_out, NULL);
 }
 
-static guint
-cells_in (guint edition)
+static const char *const *
+csv_starts (void)
 {
-  return edition == 0 ? get_layout ()->n_cells : get_layout ()->version + 1;
+  return get_layout ()->headers;
 }
 
 /* A channel's cells are named without its prefix. */
@@ -83,8 +103,11 @@ cell_name (const Column *column)
 static void
 find_sources (const Layout *layout, const LogRecord *record, gboolean with_counts, Sources *sources)
 {
-  for (const Entry *entry = record->entries; entry < record->entries + record->n_entries; entry++)
-    sources->entries[find_cell (layout, entry->key)] = entry;
+  for (const Entry *entry = record->entries; entry < record->entries + record->n_entries; entry++) {
+    const gint cell = find_cell (layout, entry->key);
+    if (cell >= 0)
+      sources->entries[cell] = entry;
+  }
   const GArray *columns = record->result ? record->result->schema->columns : NULL;
   for (guint i = 0; columns && i < columns->len; i++) {
     const Column *column = &g_array_index (columns, Column, i);
@@ -95,17 +118,17 @@ find_sources (const Layout *layout, const LogRecord *record, gboolean with_count
     const gint cell = find_cell (layout, cell_name (column));
     if (cell >= 0)
       sources->columns[channel][cell] = column;
-    else if (!sources->percentiles[channel])
+    else if (column->of_channel && !sources->percentiles[channel])
       sources->percentiles[channel] = column;
   }
 }
 
 /* Spreadsheets would run text that starts like a formula, and a row must stay one line. */
 static void
-append_text (GString *text, const char *string, gboolean always_quoted)
+append_text (GString *text, const char *string)
 {
   g_autofree char *valid = g_utf8_make_valid (string, -1);
-  const gboolean quoted = always_quoted || strpbrk (valid, "\",;\t") != NULL;
+  const gboolean quoted = strpbrk (valid, "\",;\t") != NULL;
   const char first = valid[strspn (valid, " \t")];
   g_string_append (text, quoted ? "\"" : "");
   if (first && strchr ("=+-@", first))
@@ -125,18 +148,24 @@ static void
 append_value (GString *text, FieldType type, Value value)
 {
   if (!value.is_null && type == TYPE_TEXT)
-    append_text (text, value.text, FALSE);
+    append_text (text, value.text);
   else if (!value.is_null)
     append_number (text, type, value);
 }
 
-/* Each cell before the version is followed by its comma. */
 static void
-append_entries (GString *text, const Sources *sources, guint end)
+append_entry (GString *text, const Entry *entry)
 {
-  for (guint cell = 0; cell < end; cell++) {
-    if (sources->entries[cell])
-      append_value (text, sources->entries[cell]->type, sources->entries[cell]->value);
+  if (entry)
+    append_value (text, entry->type, entry->value);
+}
+
+/* Each cell but the last is followed by its comma. */
+static void
+append_entries (GString *text, const Sources *sources, guint first, guint end)
+{
+  for (guint cell = first; cell < end; cell++) {
+    append_entry (text, sources->entries[cell]);
     APPEND_LITERAL (text, ",");
   }
 }
@@ -176,7 +205,7 @@ append_rows (GString *text, const Sources *sources, const Result *result, const 
   const Layout *layout = get_layout ();
   const Channels *channels = &result->schema->channels;
   g_autoptr (GString) opening = g_string_new (NULL);
-  append_entries (opening, sources, layout->first_of_region);
+  append_entries (opening, sources, 0, layout->first_of_region);
   const gsize record_length = opening->len;
   for (guint region = 0; region < result->regions->len; region++) {
     append_columns (g_string_truncate (opening, record_length), sources->columns[0],
@@ -194,6 +223,21 @@ append_rows (GString *text, const Sources *sources, const Result *result, const 
   }
 }
 
+/* The cells from the version on, which all of a record's rows share. A last cell after the version
+ * is always in quotes, so that a row that was cut short within it can be told from a whole one. */
+static GString *
+ending_of_rows (const Sources *sources, guint edition)
+{
+  const guint version = get_layout ()->version, last = get_layout ()->n_cells[edition] - 1;
+  GString *ending = g_string_new (NULL);
+  append_entries (ending, sources, version, last);
+  const gsize start = ending->len;
+  append_entry (ending, sources->entries[last]);
+  if (last > version && ending->str[start] != '"')
+    g_string_append_c (g_string_insert_c (ending, (gssize) start, '"'), '"');
+  return g_string_append_c (ending, '\n');
+}
+
 static void
 csv_write (GString *text, LogStyle style, const LogRecord *record)
 {
@@ -201,17 +245,12 @@ csv_write (GString *text, LogStyle style, const LogRecord *record)
   Sources sources = { 0 };
   find_sources (layout, record, style.with_counts, &sources);
 
-  g_autoptr (GString) ending = g_string_new (G_STRINGIFY (LOG_VERSION));
-  for (guint cell = layout->version + 1; cell < cells_in (style.edition); cell++) {
-    const Value value = sources.entries[cell]->value;
-    append_text (g_string_append_c (ending, ','), value.is_null ? "" : value.text, TRUE);
-  }
-  g_string_append_c (ending, '\n');
+  g_autoptr (GString) ending = ending_of_rows (&sources, style.edition);
   if (record->result) {
     append_rows (text, &sources, record->result, ending);
     return;
   }
-  append_entries (text, &sources, layout->version);
+  append_entries (text, &sources, 0, layout->version);
   append_bytes (text, ending->str, ending->len);
 }
 
@@ -219,7 +258,7 @@ static gboolean
 csv_is_whole (const char *line, gsize length, guint edition)
 {
   if (strstr (line, RECORD_COLUMNS))
-    return g_str_has_suffix (line, csv_format.starts[edition]);
+    return g_str_has_suffix (line, csv_starts ()[edition]);
   gboolean quoted = FALSE;
   guint n_cells = 1;
   for (gsize i = 0; i < length; i++) {
@@ -227,9 +266,17 @@ csv_is_whole (const char *line, gsize length, guint edition)
     n_cells += !quoted && line[i] == ',';
   }
   /* A spreadsheet drops the quotes that it does not need, and a power cut can leave zeros. */
-  return n_cells == cells_in (edition) && !quoted && line[length - 1] != ',' &&
+  const gboolean lacks_version = n_cells == get_layout ()->version + 1 && line[length - 1] == ',';
+  return n_cells == get_layout ()->n_cells[edition] && !quoted && !lacks_version &&
       line[length - 1] != '\0';
 }
 
-const LogFormat csv_format = { "CSV", { HEADER, FIRST_HEADER }, TRUE,
-  { "histogram,", "summary,", "alarm," }, csv_is_whole, csv_write };
+static char *
+csv_explain (const char *line)
+{
+  return line[0] == '{' ? g_strdup ("it looks like JSON Lines")
+                        : csv_header_difference (line, csv_starts ());
+}
+
+const LogFormat csv_format = { "CSV", csv_starts, TRUE, { "histogram,", "summary,", "alarm," },
+  csv_is_whole, csv_explain, csv_write };

@@ -127,5 +127,21 @@ json_is_whole (const char *line, gsize length, guint edition)
   return line[0] == '{' && depth == 0;
 }
 
-const LogFormat json_lines_format = { "JSON Lines", { "{\"type\":" }, FALSE, { "{" }, json_is_whole,
-  json_write };
+static char *
+json_explain (const char *line)
+{
+  if (g_str_has_prefix (line, "type,"))
+    return g_strdup ("it looks like CSV");
+  return g_strdup (line[strspn (line, " \t")] ? "its first line does not begin with {\"type\":"
+                                              : "its first line is empty");
+}
+
+static const char *const *
+json_starts (void)
+{
+  static const char *const starts[] = { "{\"type\":", NULL };
+  return starts;
+}
+
+const LogFormat json_lines_format = { "JSON Lines", json_starts, FALSE, { "{" }, json_is_whole,
+  json_explain, json_write };

@@ -1,194 +1,296 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Opens, checks and writes a log, without ever leaving part of a line. */
+/* Before each write, catches up with whatever else has happened to the file. */
 
 #include "logfile.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/poll.h>
-#include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include "oldlog.h"
+#include "output.h"
+
+#define NOT_BEGUN (-1)
+#define LOCK_PATIENCE (G_TIME_SPAN_SECOND / 2)
+#define LOCK_PAUSE 100 /* microseconds */
+
+/* Processes talk through advisory locks on these bytes. */
+enum {
+  WRITING_BYTE, /* held by one at a time, for one record */
+  KEEPING_BYTE, /* shared by all who want what the file holds to stay */
+};
 
 static gboolean
-failed (const LogFile *file, GstResourceError code, GError **error)
+is_same_file (const struct stat *a, const struct stat *b)
 {
-  const int cause = errno;
-  g_set_error (error, GST_RESOURCE_ERROR, cause == ENOSPC ? GST_RESOURCE_ERROR_NO_SPACE_LEFT : code,
-      "The log cannot be written to %s: %s",
-      g_str_equal (file->path, "-") ? "standard output" : file->path, g_strerror (cause));
-  return FALSE;
+  return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-/* An editor or a spreadsheet may have added a byte order mark. */
-static gboolean
-check_is_a_log (LogFile *file, GError **error)
+/* The application may change its directory. */
+static char *
+path_from_root (const char *location)
 {
-  char head[1024] = { 0 };
-  if (pread (file->descriptor, head, sizeof head - 1, 0) < 0)
-    return failed (file, GST_RESOURCE_ERROR_OPEN_READ_WRITE, error);
-  const char *start =
-      head + (g_str_has_prefix (head, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0);
-  const LogFormat *format = file->format;
-  for (guint edition = 0; format->starts[edition]; edition++) {
-    if (g_str_has_prefix (start, format->starts[edition]) &&
-        (!format->has_header || strchr ("\r\n", start[strlen (format->starts[edition])]))) {
-      file->edition = edition;
-      return TRUE;
-    }
-  }
-  const gboolean is_torn_start = g_str_has_prefix (format->starts[0], start) &&
-      lseek (file->descriptor, 0, SEEK_END) == (off_t) strlen (head);
-  if (is_torn_start)
-    return TRUE;
-  g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_OPEN_WRITE,
-      "append=true: %s does not start like a %s log from histogramlog; choose another location or "
-      "format",
-      file->path, file->format->name);
-  return FALSE;
+  g_autofree char *directory = g_get_current_dir ();
+  return g_build_filename (g_path_is_absolute (location) ? "/" : directory, location, NULL);
+}
+
+void
+log_file_init (LogFile *file, const char *location, int descriptor, const LogFormat *format)
+{
+  *file = (LogFile){ location, NULL, format, descriptor, .end = NOT_BEGUN };
+  if (fstat (descriptor, &file->status) == 0 && S_ISREG (file->status.st_mode) &&
+      !g_str_equal (location, STANDARD_OUTPUT))
+    file->path = path_from_root (location);
 }
 
 gboolean
-log_file_open (
-    LogFile *file, const char *path, const LogFormat *format, gboolean append, GError **error)
+log_file_is (const LogFile *file, const struct stat *status)
 {
-  *file = (LogFile){ g_strdup (path ? path : "-"), format, append };
-  if (g_str_equal (file->path, "-")) {
-    file->descriptor = fcntl (STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
-    return file->descriptor >= 0 || failed (file, GST_RESOURCE_ERROR_OPEN_WRITE, error);
-  }
-
-  /* Holding a pipe's reading end would hide that its reader has gone. */
-  struct stat status;
-  file->is_regular = stat (file->path, &status) != 0 || S_ISREG (status.st_mode);
-  const gboolean reads = append && file->is_regular;
-  file->descriptor =
-      open (file->path, (reads ? O_RDWR : O_WRONLY) | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-  if (file->descriptor < 0)
-    return failed (file, GST_RESOURCE_ERROR_OPEN_WRITE, error);
-  return !reads || check_is_a_log (file, error);
+  struct stat now;
+  return is_same_file (file->path && stat (file->path, &now) == 0 ? &now : &file->status, status);
 }
 
-/* Sets errno on failure. */
-static gboolean
-write_all (int descriptor, const char *text, gsize length)
+static void
+warn (LogFile *file, GError *warning, const char *consequence)
 {
-  while (length > 0) {
-    const ssize_t written = write (descriptor, text, length);
-    if (written >= 0) {
-      text += written;
-      length -= (gsize) written;
-    } else if (errno == EAGAIN) {
-      poll (&(struct pollfd){ descriptor, POLLOUT }, 1, -1);
-    } else if (errno != EINTR) {
-      return FALSE;
-    }
+  g_clear_error (&file->warning);
+  file->warning = warning;
+  file->consequence = consequence;
+}
+
+static gboolean
+set_lock (const LogFile *file, off_t byte, short type)
+{
+  struct flock lock = { .l_type = type, .l_start = byte, .l_len = 1 };
+  return fcntl (file->descriptor, F_OFD_SETLK, &lock) == 0;
+}
+
+static void
+start_keeping (LogFile *file)
+{
+  file->keeps = TRUE;
+  set_lock (file, KEEPING_BYTE, F_RDLCK);
+}
+
+gboolean
+log_file_is_kept_by_another (const LogFile *file)
+{
+  struct flock lock = { .l_type = F_WRLCK, .l_start = KEEPING_BYTE, .l_len = 1 };
+  return file->path && fcntl (file->descriptor, F_OFD_GETLK, &lock) == 0 &&
+      lock.l_type == F_RDLCK && lock.l_start == KEEPING_BYTE;
+}
+
+/* Another process may have come and gone while this one waited for its first frame. */
+static gboolean
+has_changed_since_opened (const LogFile *file)
+{
+  struct stat now;
+  return fstat (file->descriptor, &now) == 0 &&
+      (now.st_size != file->status.st_size ||
+          memcmp (&now.st_mtim, &file->status.st_mtim, sizeof now.st_mtim) != 0);
+}
+
+/* A process that was suspended with the lock must not hold up the video. Nor must a file system
+ * that has no locks. */
+static void
+take_lock (LogFile *file)
+{
+  const gint64 deadline = g_get_monotonic_time () + (file->lock_is_stuck ? 0 : LOCK_PATIENCE);
+  while (!(file->is_locked = set_lock (file, WRITING_BYTE, F_WRLCK)) &&
+      (errno == EAGAIN || errno == EACCES) && g_get_monotonic_time () < deadline)
+    g_usleep (LOCK_PAUSE);
+  file->lock_is_stuck = !file->is_locked;
+}
+
+void
+log_file_release (LogFile *file)
+{
+  if (file->is_locked)
+    set_lock (file, WRITING_BYTE, F_UNLCK);
+  file->is_locked = FALSE;
+}
+
+static gboolean
+examine (const LogFile *file, int descriptor, OldLog *old, GError **error)
+{
+  g_autofree char *fault =
+      old_log_examine (descriptor, lseek (descriptor, 0, SEEK_END), file->format, old);
+  if (fault)
+    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_OPEN_WRITE,
+        "%s does not start like a %s log from histogramlog: %s", file->location, file->format->name,
+        fault);
+  return !fault;
+}
+
+gboolean
+log_file_keep (LogFile *file, GError **error)
+{
+  if (!file->path || file->keeps)
+    return TRUE;
+  take_lock (file);
+  if (examine (file, file->descriptor, &(OldLog){ 0 }, error))
+    start_keeping (file);
+  log_file_release (file);
+  return file->keeps;
+}
+
+static gboolean
+reopen (LogFile *file, GError **error)
+{
+  const int descriptor = open (file->path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+  if (descriptor < 0)
+    return output_failed (file->location, GST_RESOURCE_ERROR_OPEN_WRITE, error);
+  if (!examine (file, descriptor, &(OldLog){ 0 }, error)) {
+    close (descriptor);
+    return FALSE;
   }
+  close (file->descriptor);
+  file->descriptor = descriptor;
+  fstat (descriptor, &file->status);
+  start_keeping (file);
+  file->end = NOT_BEGUN;
+  file->is_astray = FALSE;
   return TRUE;
 }
 
-/* A closed pipe or a size limit must be an error, and not a signal that ends the application. */
+/* Until a new file can be had, the old one will do, if it still has a name. */
 static gboolean
-write_without_signals (int descriptor, const char *text, gsize length)
+follow_rotation (LogFile *file, GError **error)
 {
-  sigset_t fatal, before;
-  sigemptyset (&fatal);
-  sigaddset (&fatal, SIGPIPE);
-  sigaddset (&fatal, SIGXFSZ);
-  pthread_sigmask (SIG_BLOCK, &fatal, &before);
-  const gboolean written = write_all (descriptor, text, length);
-  const int cause = errno;
-  if (!written && (cause == EPIPE || cause == EFBIG))
-    sigtimedwait (&fatal, NULL, &(struct timespec){ 0 });
-  pthread_sigmask (SIG_SETMASK, &before, NULL);
-  errno = cause;
-  return written;
+  struct stat status;
+  g_autoptr (GError) cause = NULL;
+  if (reopen (file, &cause))
+    return TRUE;
+  if (fstat (file->descriptor, &status) != 0 || status.st_nlink == 0) {
+    g_propagate_error (error, g_steal_pointer (&cause));
+    return FALSE;
+  }
+  if (!file->is_astray)
+    warn (file, g_steal_pointer (&cause), "records go on to the file that had that name");
+  file->is_astray = TRUE;
+  return TRUE;
 }
 
+/* A line that is partly written is taken back. */
 static gboolean
-write_lines (LogFile *file, const char *text, gsize length, GError **error)
+append_text (LogFile *file, const char *text, gsize length, GError **error)
 {
-  const off_t end = file->is_regular ? lseek (file->descriptor, 0, SEEK_END) : -1;
-  if (!file->is_regular)
-    fflush (stdout);
-  if (write_without_signals (file->descriptor, text, length))
+  if (output_write (file->descriptor, text, length)) {
+    file->end += (off_t) length;
     return TRUE;
-  failed (file, GST_RESOURCE_ERROR_WRITE, error);
-  if (end >= 0 && ftruncate (file->descriptor, end) != 0)
+  }
+  output_failed (file->location, GST_RESOURCE_ERROR_WRITE, error);
+  if (file->path && lseek (file->descriptor, 0, SEEK_END) > file->end &&
+      ftruncate (file->descriptor, file->end) != 0)
     g_prefix_error (error, "The log's last line is incomplete. ");
   return FALSE;
 }
 
-/* Whatever follows the last line end, or NULL if it cannot be read. Some spreadsheets end lines
- * with a return alone. */
-static GString *
-read_tail (const LogFile *file, off_t size)
+static gboolean
+append_header (LogFile *file, GError **error)
 {
-  g_autoptr (GString) tail = g_string_new (NULL);
-  for (off_t length = 4096;; length *= 4) {
-    g_string_set_size (tail, (gsize) MIN (length, size));
-    if (pread (file->descriptor, tail->str, tail->len, size - (off_t) tail->len) !=
-        (ssize_t) tail->len)
-      return NULL;
-    gsize start = tail->len;
-    while (start > 0 && tail->str[start - 1] != '\n' && tail->str[start - 1] != '\r')
-      start--;
-    if (start > 0 || length >= size)
-      return g_string_erase (g_steal_pointer (&tail), 0, (gssize) start);
-  }
+  g_autofree char *header = g_strconcat (file->format->starts ()[file->edition], "\n", NULL);
+  return !file->format->has_header || append_text (file, header, strlen (header), error);
 }
 
-/* Only what a cut-off write could have left is torn; any other line is the user's. */
+/* Once a log has begun, nothing in it is an error. Without the lock, an unfinished line may be one
+ * that another process is still writing. */
 static gboolean
-is_torn (const LogFile *file, const GString *tail, off_t file_size)
+find_what_stays (LogFile *file, off_t size, OldLog *old, GError **error)
 {
-  const LogFormat *format = file->format;
-  if (tail->len == 0 || format->is_whole (tail->str, tail->len, file->edition))
+  if (file->end != NOT_BEGUN) {
+    if (!examine (file, file->descriptor, old, NULL) || (old->torn_bytes && !file->is_locked))
+      *old = (OldLog){ file->edition, size };
+    return TRUE;
+  }
+  const gboolean replaces =
+      !file->keeps && !log_file_is_kept_by_another (file) && !has_changed_since_opened (file);
+  start_keeping (file);
+  return replaces || examine (file, file->descriptor, old, error);
+}
+
+/* For a file that is not as we left it. */
+static gboolean
+resume (LogFile *file, off_t size, GError **error)
+{
+  OldLog old = { 0 };
+  if (!find_what_stays (file, size, &old, error))
     return FALSE;
-  /* A power cut can leave zeros, so the text ends at the first. */
-  for (const char *const *start = format->record_starts; *start; start++) {
-    if (g_str_has_prefix (tail->str, *start) || g_str_has_prefix (*start, tail->str))
-      return TRUE;
-  }
-  return (off_t) tail->len == file_size;
+  if (old.kept < size && ftruncate (file->descriptor, old.kept) != 0)
+    return output_failed (file->location, GST_RESOURCE_ERROR_WRITE, error);
+  if (old.torn_bytes)
+    warn (file,
+        g_error_new (GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_WRITE,
+            "%s ended in an unfinished line of %zu bytes", file->location, old.torn_bytes),
+        "it has been removed");
+  file->edition = old.edition;
+  file->end = old.kept;
+  return old.kept == 0 ? append_header (file, error)
+                       : !old.lacks_newline || append_text (file, "\n", 1, error);
 }
 
+/* Standard output may not be in append mode, and would then leave a hole after it was emptied. */
 static gboolean
-begin (LogFile *file, GError **error)
+claim_standard_output (LogFile *file, GError **error)
 {
-  off_t kept = file->is_regular && file->append ? lseek (file->descriptor, 0, SEEK_END) : 0;
-  g_autoptr (GString) tail = kept > 0 ? read_tail (file, kept) : g_string_new (NULL);
-  if (!tail)
-    return failed (file, GST_RESOURCE_ERROR_READ, error);
-  file->torn_bytes = is_torn (file, tail, kept) ? tail->len : 0;
-  const gboolean lacks_newline = tail->len > file->torn_bytes;
-  kept -= (off_t) file->torn_bytes;
-  if (file->is_regular && (!file->append || file->torn_bytes) &&
-      ftruncate (file->descriptor, kept) != 0)
-    return failed (file, GST_RESOURCE_ERROR_WRITE, error);
+  const gboolean begun = file->end != NOT_BEGUN;
+  fflush (stdout);
+  file->end = MAX (lseek (file->descriptor, 0, SEEK_END), 0);
+  return (begun && file->end > 0) || append_header (file, error);
+}
 
-  const gboolean needs_header = kept == 0 && file->format->has_header;
-  g_autofree char *opening = g_strconcat (needs_header ? file->format->starts[file->edition] : "",
-      needs_header || lacks_newline ? "\n" : "", NULL);
-  file->begun = write_lines (file, opening, strlen (opening), error);
-  return file->begun;
+/* -1 if the path no longer leads to it. Asking for its times too would slow down the next write. */
+static off_t
+size_at_path (const LogFile *file)
+{
+  struct statx status;
+  const gboolean is_there = statx (AT_FDCWD, file->path, 0, STATX_INO | STATX_SIZE, &status) == 0 &&
+      status.stx_ino == file->status.st_ino &&
+      makedev (status.stx_dev_major, status.stx_dev_minor) == file->status.st_dev;
+  return is_there ? (off_t) status.stx_size : -1;
+}
+
+gboolean
+log_file_claim (LogFile *file, GError **error)
+{
+  if (!file->path)
+    return !S_ISREG (file->status.st_mode) || claim_standard_output (file, error);
+  take_lock (file);
+  off_t size = size_at_path (file);
+  if (size < 0) {
+    log_file_release (file);
+    if (!follow_rotation (file, error))
+      return FALSE;
+    take_lock (file);
+    size = lseek (file->descriptor, 0, SEEK_END);
+  }
+  return size == file->end || resume (file, size, error);
 }
 
 gboolean
 log_file_write (LogFile *file, const GString *lines, GError **error)
 {
-  return (file->begun || begin (file, error)) && write_lines (file, lines->str, lines->len, error);
+  if (!append_text (file, lines->str, lines->len, error))
+    return FALSE;
+  if (!file->path || !file->format->has_header || lines->len == 0 ||
+      lseek (file->descriptor, 0, SEEK_CUR) != (off_t) lines->len)
+    return TRUE;
+
+  /* It was emptied at the last moment, by something that takes no lock. */
+  file->end = 0;
+  if (ftruncate (file->descriptor, 0) != 0)
+    return output_failed (file->location, GST_RESOURCE_ERROR_WRITE, error);
+  return append_header (file, error) && append_text (file, lines->str, lines->len, error);
 }
 
 void
-log_file_close (LogFile *file)
+log_file_clear (LogFile *file)
 {
-  if (file->path && file->descriptor >= 0)
-    close (file->descriptor);
+  close (file->descriptor);
   g_clear_pointer (&file->path, g_free);
+  g_clear_error (&file->warning);
 }

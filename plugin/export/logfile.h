@@ -1,26 +1,42 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The file or pipe that a log goes to. It only ever holds whole lines. */
+/* A log that is written at once, since it never waits for a reader: a file, or a device such as
+ * /dev/null. It only ever holds whole lines, though other processes may append to it, empty it,
+ * rename it or delete it. Calls on one must not overlap. */
 
 #pragma once
+
+#include <sys/stat.h>
 
 #include "logformat.h"
 
 typedef struct {
-  char *path; /* "-" is standard output */
+  const char *location;
+  char *path; /* from the root; NULL unless it is a regular file that we opened, and so can cut */
   const LogFormat *format;
-  gboolean append;
-  guint edition; /* of the format: an old log keeps its own */
   int descriptor;
-  gboolean is_regular; /* and ours to cut short */
-  gboolean begun;
-  gsize torn_bytes; /* of an unfinished last line that appending removed */
+  struct stat status;
+  gboolean keeps; /* what the file holds, and other processes know that */
+  guint edition;  /* of the format: an old log keeps its own */
+  off_t end;      /* where we last left it, or NOT_BEGUN */
+  gboolean is_locked, lock_is_stuck, is_astray;
+  GError *warning; /* for the caller to take and post */
+  const char *consequence;
 } LogFile;
 
-/* Checks that the file can be written, and changes nothing in it: an old log survives a pipeline
- * that fails to start. Close it even if this fails. */
-gboolean log_file_open (
-    LogFile *file, const char *path, const LogFormat *format, gboolean append, GError **error);
-/* The first call, even with no @lines, replaces an old log or prepares it for appending. */
+/* Takes @descriptor; @location must outlive it. This changes nothing in the file, so an old log
+ * survives a pipeline that fails to start. */
+void log_file_init (LogFile *file, const char *location, int descriptor, const LogFormat *format);
+/* Keeps what the file holds, if that is a log in this format. */
+gboolean log_file_keep (LogFile *file, GError **error);
+/* Whether another process is logging to it, or is about to append. */
+gboolean log_file_is_kept_by_another (const LogFile *file);
+/* Whether it is the file of that @status, or will be once it has followed a rotation. */
+gboolean log_file_is (const LogFile *file, const struct stat *status);
+
+/* Gets ready for a write, and settles the edition. The first call replaces an old log that nobody
+ * keeps, or prepares it for appending. Other processes wait from here until log_file_release (). */
+gboolean log_file_claim (LogFile *file, GError **error);
 gboolean log_file_write (LogFile *file, const GString *lines, GError **error);
-void log_file_close (LogFile *file);
+void log_file_release (LogFile *file);
+void log_file_clear (LogFile *file);

@@ -4,7 +4,7 @@
 
 #include "logformat.h"
 
-#define MAX_ENTRIES 24
+#define MAX_ENTRIES 32
 
 void
 format_result (GString *text, LogStyle style, const Result *result)
@@ -14,36 +14,46 @@ format_result (GString *text, LogStyle style, const Result *result)
     { "type", TYPE_TEXT, text_value (result->is_summary ? "summary" : "histogram") },
     { "version", TYPE_UINT, natural_value (LOG_VERSION) },
   };
+  Spare spares[MAX_ENTRIES];
   LogRecord record = { entries, 2, result };
   for (const Column *c = (const Column *) columns->data; c->flags & COLUMN_OF_FRAME; c++) {
     g_assert (record.n_entries < MAX_ENTRIES);
+    Spare *spare = &spares[record.n_entries];
     if (!(c->flags & COLUMN_NOT_IN_LOGS))
-      entries[record.n_entries++] = (Entry){ c->key, c->type, column_read (c, result, 0, NULL) };
+      entries[record.n_entries++] = (Entry){ c->key, c->type, column_read (c, result, 0, spare) };
   }
   style.format->write (text, style, &record);
+}
+
+/* Null if @alarm lacks it. */
+static Value
+read_field (const GstStructure *alarm, const Entry *field)
+{
+  guint64 natural;
+  gdouble number;
+  if (field->type == TYPE_TEXT)
+    return text_value (gst_structure_get_string (alarm, field->key));
+  if (field->type == TYPE_NUMBER)
+    return number_value (gst_structure_get_double (alarm, field->key, &number) ? number : NAN);
+  return time_value (
+      gst_structure_get_uint64 (alarm, field->key, &natural) ? natural : GST_CLOCK_TIME_NONE);
 }
 
 void
 format_alarm (GString *text, LogStyle style, const GstStructure *alarm)
 {
-  guint64 frame = 0, timestamp = GST_CLOCK_TIME_NONE;
-  gdouble value = NAN, threshold = NAN;
-  gst_structure_get_uint64 (alarm, "frame", &frame);
-  gst_structure_get_uint64 (alarm, "timestamp", &timestamp);
-  gst_structure_get_double (alarm, "value", &value);
-  gst_structure_get_double (alarm, "threshold", &threshold);
-
-  const Entry entries[] = {
+  Entry entries[] = {
     { "type", TYPE_TEXT, text_value ("alarm") },
-    { "version", TYPE_UINT, natural_value (LOG_VERSION) },
-    { "stream", TYPE_TEXT, text_value (gst_structure_get_string (alarm, "stream")) },
-    { "alarm", TYPE_TEXT, text_value (gst_structure_get_string (alarm, "alarm")) },
-    { "state", TYPE_TEXT, text_value (gst_structure_get_string (alarm, "state")) },
-    { "region", TYPE_TEXT, text_value (gst_structure_get_string (alarm, "region")) },
-    { "frame", TYPE_UINT64, natural_value (frame) },
-    { "timestamp", TYPE_TIME, time_value (timestamp) },
-    { "value", TYPE_NUMBER, number_value (value) },
-    { "threshold", TYPE_NUMBER, number_value (threshold) },
+    { "version", TYPE_UINT, natural_value (LOG_VERSION) }, { "stream", TYPE_TEXT },
+    { "alarm", TYPE_TEXT }, { "state", TYPE_TEXT }, { "region", TYPE_TEXT },
+    { "frame", TYPE_UINT64 }, { "timestamp", TYPE_TIME }, { "value", TYPE_NUMBER },
+    { "threshold", TYPE_NUMBER }, { "name", TYPE_TEXT }, { "severity", TYPE_TEXT },
+    { "running-time", TYPE_TIME }, { "stream-time", TYPE_TIME }, { "elapsed", TYPE_TIME },
+    { "timecode", TYPE_TEXT }, { "wall-time", TYPE_TIME },
+    { "duration", TYPE_TIME }, /* only an end has one */
   };
-  style.format->write (text, style, &(LogRecord){ entries, G_N_ELEMENTS (entries) });
+  const guint n_entries = G_N_ELEMENTS (entries) - !gst_structure_has_field (alarm, "duration");
+  for (guint i = 2; i < n_entries; i++)
+    entries[i].value = read_field (alarm, &entries[i]);
+  style.format->write (text, style, &(LogRecord){ entries, n_entries });
 }

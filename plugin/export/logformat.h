@@ -7,7 +7,6 @@
 #include "result/column.h"
 
 #define LOG_VERSION 1
-#define MAX_EDITIONS 2
 
 typedef struct {
   const char *key;
@@ -32,12 +31,15 @@ typedef struct {
 
 struct LogFormat {
   const char *name;
-  /* The text that a log starts with, today's first: a whole header line if @has_header. */
-  const char *starts[MAX_EDITIONS + 1];
+  /* The text that each edition starts with, from today's back, and then NULL. It is a whole header
+   * line if @has_header. */
+  const char *const *(*starts) (void);
   gboolean has_header;
   const char *record_starts[4]; /* each record begins with one; ends with NULL */
   /* Whether a last line that has no newline is a whole record all the same. */
   gboolean (*is_whole) (const char *line, gsize length, guint edition);
+  /* Says what is wrong with a first @line that has none of the starts. */
+  char *(*explain) (const char *line);
   /* Appends whole lines. */
   void (*write) (GString *text, LogStyle style, const LogRecord *record);
 };

@@ -124,14 +124,57 @@ def test_says_why_there_are_no_results(element, upstream, words):
     assert words in done.stdout + done.stderr
 
 
-def test_old_log_survives_a_failed_start(tmp_path):
+@pytest.mark.parametrize(
+    "failure", ["cudahistogram channels=q", "identity error-after=1 ! cudahistogram"]
+)
+def test_old_log_survives_a_failed_start(tmp_path, failure):
+    """An EOS follows the error."""
     log = tmp_path / "log"
     log.write_text("precious\n")
-    done = launch(f"{white(1, 'channels=q')} ! histogramlog location={log} ! fakesink", False)
+    done = launch(f"videotestsrc ! {failure} ! histogramlog location={log} ! fakesink", False)
     assert done.returncode != 0
     assert log.read_text() == "precious\n"
     write_log(log, 1)
     assert frames_in(log, "jsonl") == [0]
+
+
+@pytest.mark.parametrize("log_format", ["jsonl", "csv"])
+@pytest.mark.parametrize("source", [f"videotestsrc num-buffers=0 ! {CAPS}", "filesrc location=/dev/null"])
+def test_run_with_no_frames(tmp_path, log_format, source):
+    log = tmp_path / "log"
+    write_log(log, 2, f"format={log_format}")
+    old = log.read_text()
+    pipeline = f"{source} ! cudahistogram ! histogramlog location={log} format={log_format}"
+    launch(f"{pipeline} append=true ! fakesink")
+    assert log.read_text() == old
+    launch(f"{pipeline} summary=true ! fakesink")
+    assert log.read_text() == ("" if log_format == "jsonl" else old.splitlines(True)[0])
+
+
+@pytest.mark.parametrize(
+    ("save", "words"),
+    [
+        (lambda log: log.replace(b",", b";"), "its separators are semicolons, not commas;"),
+        (lambda log: log.replace(b",", b"\t"), "its separators are tabs, not commas;"),
+        (lambda log: log.replace(b"type,frame,", b'"type","frame",'), "names are in quotes;"),
+        (lambda log: log.decode().encode("utf-16"), "it is UTF-16"),
+        (lambda log: b"Camera 1,,\n" + log, 'its first line is "Camera 1,,", and not the header'),
+        (lambda log: b"sep=,\n" + log, 'its first line is "sep=,"'),
+        (lambda log: log.replace(b",frames,", b",", 1), 'column 3 is "timestamp" in place of "frames"'),
+        (lambda log: log.replace(b"type", b"Type", 1), 'column 1 is "Type" in place of "type"'),
+        (lambda log: log.replace(b"\n", b",notes\n", 1), '"notes", has been added'),
+        (lambda log: log.replace(b",", b";").replace(b"type", b"kind"), 'commas, and column 1 is "kind"'),
+        (lambda log: b'{"type": "alarm"}\n', "it looks like JSON Lines"),
+    ],
+)  # fmt: skip
+def test_append_says_what_a_spreadsheet_changed(tmp_path, save, words):
+    log = tmp_path / "log"
+    write_log(log, 1, "format=csv")
+    saved = save(log.read_bytes())
+    log.write_bytes(saved)
+    done = write_log(log, 1, "format=csv append=true", check=False)
+    assert words in done.stderr.decode()
+    assert log.read_bytes() == saved
 
 
 @pytest.mark.parametrize("log_format", ["jsonl", "csv"])

@@ -19,7 +19,6 @@ def logged(settings, log_format):
     else:
         found = list(csv.DictReader(io.StringIO(text.decode(), newline=""), strict=True))
         assert len(found) + 1 == text.count(b"\n")
-        assert all(list(row)[-2:] == ["version", "stream"] for row in found)
     assert {record["type"] for record in found} == {"histogram", "alarm", "summary"}
     return {record["stream"] for record in found}
 
@@ -51,18 +50,3 @@ def test_default_is_the_elements_name(log_format):
 def test_names_stay_text(name, in_csv):
     assert logged(named(name), "jsonl") == {name}
     assert logged(named(name), "csv") == {in_csv or name}
-
-
-@pytest.mark.parametrize("name", ["door", "a,b", "cam7"])
-@pytest.mark.parametrize("missing", [0, 1, 2, 3])
-def test_appending_never_keeps_a_name_that_was_cut_short(tmp_path, name, missing):
-    """Only the newline tells a whole last row from one whose last cell is cut."""
-    path = tmp_path / "log.csv"
-    log = f"histogramlog format=csv append=true location={path}"
-    pipeline = f"{VIDEO} ! cudahistogram channels=y {named(name)} ! {log} ! fakesink"
-    launch(pipeline)
-    path.write_bytes(path.read_bytes()[: -missing or None])
-    launch(pipeline)
-    rows = list(csv.DictReader(io.StringIO(path.read_text(), newline=""), strict=True))
-    assert {row["stream"] for row in rows} == {name}
-    assert "".join(row["frame"] for row in rows) in (["012012", "01012"] if missing else ["012012"])
