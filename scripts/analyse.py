@@ -107,9 +107,9 @@ def analyse(arguments: argparse.Namespace, channels: str) -> Outcome:
         return outcome
 
 
-def clock(nanoseconds: int | None) -> str:
-    minutes, seconds = divmod((nanoseconds or 0) / 1e9, 60)
-    return "?" if nanoseconds is None else f"{minutes:.0f}:{seconds:05.2f}"
+def clock(nanoseconds: int) -> str:
+    minutes, seconds = divmod(round(nanoseconds / 1e9, 2), 60)
+    return f"{minutes:.0f}:{seconds:05.2f}"
 
 
 def describe_cast(balance: Record) -> str:
@@ -163,7 +163,7 @@ def print_summary(summary: Record) -> None:
 
 def print_alarms(alarms: list[Record]) -> None:
     lines = [
-        f"{clock(a['timestamp'])}, frame {a['frame']}: {a['alarm']}"
+        f"{clock(a['elapsed'])}, frame {a['frame']}: {a['alarm']}"
         + ("" if a["state"] == "instant" else f" {a['state']}s")
         for a in sorted(alarms, key=lambda alarm: alarm["frame"])
     ]

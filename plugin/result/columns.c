@@ -68,10 +68,8 @@ add_frame_columns (ColumnList *list)
 {
   static const Column columns[] = {
     { "timestamp", TYPE_TIME, 0, read_header_uint64, HEADER (times.timestamp) },
-    { "stream-time", TYPE_TIME, COLUMN_NOT_IN_LOGS, read_header_uint64,
-        HEADER (times.stream_time) },
-    { "running-time", TYPE_TIME, COLUMN_NOT_IN_LOGS, read_header_uint64,
-        HEADER (times.running_time) },
+    { "stream-time", TYPE_TIME, 0, read_header_uint64, HEADER (times.stream_time) },
+    { "running-time", TYPE_TIME, 0, read_header_uint64, HEADER (times.running_time) },
     { "duration", TYPE_TIME, 0, read_header_uint64, HEADER (times.duration) },
     { "frame", TYPE_UINT64, 0, read_header_uint64, HEADER (times.frame) },
     { "frames", TYPE_UINT64, 0, read_header_uint64, HEADER (times.frames) },
@@ -81,10 +79,9 @@ add_frame_columns (ColumnList *list)
     { "colorimetry", TYPE_TEXT, 0, read_colorimetry },
     { "backend", TYPE_TEXT, COLUMN_MEASURED, read_backend },
     { "stream", TYPE_TEXT, 0, read_stream },
-    { "elapsed", TYPE_TIME, COLUMN_NOT_IN_LOGS, read_header_uint64, HEADER (times.elapsed) },
-    { "timecode", TYPE_TEXT, COLUMN_NOT_IN_LOGS | COLUMN_OFTEN_NULL, read_timecode },
-    { "wall-time", TYPE_UINT64, COLUMN_NOT_IN_LOGS | COLUMN_OFTEN_NULL, read_header_uint64,
-        HEADER (times.wall_time) },
+    { "elapsed", TYPE_TIME, 0, read_header_uint64, HEADER (times.elapsed) },
+    { "timecode", TYPE_TEXT, COLUMN_OFTEN_NULL, read_timecode },
+    { "wall-time", TYPE_UINT64, COLUMN_OFTEN_NULL, read_header_uint64, HEADER (times.wall_time) },
     { "n-regions", TYPE_UINT, COLUMN_NOT_IN_LOGS, read_n_regions },
   };
   list->prefix = "";

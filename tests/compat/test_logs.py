@@ -42,6 +42,34 @@ def test_append(release, today, tmp_path, log_format):
         assert parsed(new, log_format) == parsed(old, log_format) * runs
 
 
+def test_new_columns_come_last(release, today, tmp_path):
+    old, new = (
+        list(csv.reader(write(version, tmp_path / name, "csv").decode().splitlines()))
+        for version, name in [(release, "old"), (today, "new")]
+    )
+    assert new[0][: len(old[0])] == old[0]
+    assert {len(row) for row in new} == {len(new[0])}
+
+
+def test_json_only_gains_fields(release, today, tmp_path):
+    old = write(release, tmp_path / "old", "jsonl").splitlines()
+    new = write(today, tmp_path / "new", "jsonl").splitlines()
+    for was, now in zip(map(json.loads, old), map(json.loads, new), strict=True):
+        assert list(was) == [key for key in now if key in was]
+        assert now["version"] == 1
+
+
+def test_writers_share_a_releases_columns(release, today, tmp_path):
+    path = tmp_path / "log"
+    old = write(release, path, "csv")
+    log = f"histogramlog location={path} format=csv"
+    today.launch(
+        " ".join(f"{VIDEO} ! cudahistogram ! {log} append={a} ! fakesink" for a in (True, False))
+    )
+    assert path.read_bytes().startswith(old)
+    assert len(parsed(path.read_bytes(), "csv")) == len(parsed(old, "csv")) + 2 * 4 * 3
+
+
 @pytest.mark.parametrize("log_format", ["jsonl", "csv"])
 @pytest.mark.parametrize("missing", [2, 9])
 def test_append_after_a_record_that_was_cut_short(release, today, tmp_path, log_format, missing):

@@ -39,6 +39,7 @@ rig_with_file (const char *description, const char *text)
 static char *
 json_of_noise (Rig *rig)
 {
+  gst_harness_set_live (rig->harness, FALSE); /* or it would have a wall time */
   GstBuffer *frame = rig_frame (rig, 0);
   for (gsize i = 0; i < rig->info.size; i++)
     gst_buffer_memset (frame, i, (guint8) (i * i / 7), 1);

@@ -89,6 +89,9 @@ log_of_streams (
   GstHarness *inputs[2];
   inputs[0] = gst_harness_new_with_element (bin, "a", "out");
   inputs[1] = gst_harness_new_with_element (bin, "b", NULL);
+  /* Live frames have a wall time, which differs from run to run. */
+  for (int i = 0; i < 2; i++)
+    gst_harness_set_live (inputs[i], FALSE);
   gst_harness_set_src_caps_str (
       inputs[0], "video/x-raw,format=GRAY8,width=16,height=8,framerate=25/1");
   g_autofree char *caps = g_strconcat ("video/x-raw,framerate=25/1,", caps_of_b, NULL);

@@ -12,7 +12,7 @@ import subprocess
 import time
 
 import pytest
-from pipelines import ENVIRONMENT, LAUNCH, channels_of, launch, parse_lines, records
+from pipelines import ENVIRONMENT, LAUNCH, channels_of, launch, need_elements, parse_lines, records
 
 CAPS = "video/x-raw,format=I420,width=16,height=8,framerate=10/1"
 
@@ -45,7 +45,8 @@ def test_json_record():
     record = records(white(2, "channels=y bins=2 backend=cpu"))[1]
     assert record == {
         "type": "histogram", "version": 1, "stream": "cudahistogram0", "frame": 1, "frames": 1,
-        "timestamp": 100000000, "duration": 100000000,
+        "timestamp": 100000000, "duration": 100000000, "stream-time": 100000000,
+        "running-time": 100000000, "elapsed": 100000000, "timecode": None, "wall-time": None,
         "format": "I420", "width": 16, "height": 8, "colorimetry": "bt601", "backend": "cpu",
         "regions": [{
             "name": "frame", "x": 0, "y": 0, "width": 16, "height": 8,
@@ -90,6 +91,48 @@ def test_csv_holds_what_json_does(tmp_path):
                 assert (int(row["p10"]), row["p50"]) == (channel["percentiles"]["10"], "")
                 assert row["other-percentiles"] == f"p99.5={channel['percentiles']['99.5']}"
     assert next(rows, None) is None
+
+
+def records_and_rows(tmp_path, source):
+    """Of the same frames and alarms, with a row for each record."""
+    found = records(
+        f"{source} ! cudahistogram channels=y ! "
+        "histogramalarm alarms=<[overexposed,name=glare,severity=note,hold=0]> ! "
+        f"histogramlog format=csv location={tmp_path}/log.csv"
+    )
+    return found, rows_of((tmp_path / "log.csv").read_text())
+
+
+def test_times_and_alarms_in_each_format(tmp_path):
+    need_elements("timecodestamper")
+    found, rows = records_and_rows(
+        tmp_path,
+        f"videotestsrc pattern=white num-buffers=2 timestamp-offset=7000000000 ! {CAPS} ! "
+        "timecodestamper set-internal-timecode=10:00:00:09",
+    )
+    keys = ["type", "state", "name", "severity", "running-time", "elapsed", "timecode", "duration"]
+    tenth = 10**8
+    assert [[record.get(key) for key in keys] for record in found] == [
+        ["alarm", "start", "glare", "note", 70 * tenth, 0, "10:00:00:09", None],
+        ["histogram", None, None, None, 70 * tenth, 0, "10:00:00:09", tenth],
+        ["histogram", None, None, None, 71 * tenth, tenth, "10:00:01:00", tenth],
+        ["alarm", "end", "glare", "note", 72 * tenth, 2 * tenth, "10:00:01:01", 2 * tenth],
+    ]
+    for record, row in zip(found, rows, strict=True):
+        record.pop("regions", None)
+        assert record["stream-time"] == record["running-time"]
+        assert record["wall-time"] is None
+        assert {key: row[key] for key in record} == {
+            key: "" if value is None else str(value) for key, value in record.items()
+        }
+
+
+def test_wall_time_of_live_video(tmp_path):
+    before = time.time_ns()
+    source = f"videotestsrc pattern=white is-live=true num-buffers=1 ! {CAPS}"
+    found, rows = records_and_rows(tmp_path, source)
+    assert [int(row["wall-time"]) for row in rows] == [record["wall-time"] for record in found]
+    assert all(before < record["wall-time"] < time.time_ns() + 10**8 for record in found)
 
 
 def test_interval_and_summary():
@@ -139,7 +182,9 @@ def test_old_log_survives_a_failed_start(tmp_path, failure):
 
 
 @pytest.mark.parametrize("log_format", ["jsonl", "csv"])
-@pytest.mark.parametrize("source", [f"videotestsrc num-buffers=0 ! {CAPS}", "filesrc location=/dev/null"])
+@pytest.mark.parametrize(
+    "source", [f"videotestsrc num-buffers=0 ! {CAPS}", "filesrc location=/dev/null"]
+)
 def test_run_with_no_frames(tmp_path, log_format, source):
     log = tmp_path / "log"
     write_log(log, 2, f"format={log_format}")

@@ -4,7 +4,17 @@
 import subprocess
 import sys
 
-from pipelines import BUILD, ENVIRONMENT, ROOT, channels_of, clip, launch, records
+from pipelines import (
+    BUILD,
+    ENVIRONMENT,
+    ROOT,
+    channels_of,
+    clip,
+    ffmpeg,
+    launch,
+    need_elements,
+    records,
+)
 
 BUSY_MACHINE = {**ENVIRONMENT, "LD_PRELOAD": BUILD / "tests" / "liblate-main-loop.so"}
 
@@ -28,6 +38,17 @@ def test_clip_with_scopes_saved(tmp_path):
     assert "0:01.75, frame 42: cut" in done.stdout
     frames = records(f"filesrc location='{saved}' ! decodebin ! cudahistogram", "counts=false")
     assert [channels_of(frame)["y"]["samples"] for frame in frames] == [1280 * 720] * 72
+
+
+def test_times_count_from_the_first_frame(tmp_path):
+    need_elements("tsdemux", "avdec_mpeg2video")
+    video = "testsrc2=s=160x90:r=25:d=5,drawbox=c=black:t=fill:enable='gte(n,50)'"
+    ffmpeg("-f", "lavfi", "-i", video, "-bf", 2, "-muxdelay", 2, tmp_path / "late.ts")
+    first = records(f"filesrc location={tmp_path}/late.ts ! decodebin ! cudahistogram")[0]
+    assert first["timestamp"] > 1e9
+    shown = report(tmp_path / "late.ts").stdout
+    assert "0:02.00, frame 50: black starts" in shown
+    assert "0:05.00, frame 125: black ends" in shown
 
 
 def grey_clip(folder):
