@@ -3,7 +3,9 @@
 /* Imports GStreamer's CUDA memory: in place, unless the engine is on the CPU or on another GPU. */
 
 #include <dlfcn.h>
+#include <gst/cuda/gstcudaloader.h>
 #include <gst/cuda/gstcudamemory.h>
+#include <gst/cuda/gstcudautils.h>
 
 #include "planes.h"
 
@@ -12,11 +14,15 @@
 static gpointer (*memory_get_stream) (GstMemory *memory);
 static gpointer (*stream_get_handle) (gpointer stream);
 
+/* On memory that has been waited for once. */
+static GQuark is_filled;
+
 static gpointer
 look_up_stream_calls (gpointer unused)
 {
   *(void **) &memory_get_stream = dlsym (RTLD_DEFAULT, "gst_cuda_memory_get_stream");
   *(void **) &stream_get_handle = dlsym (RTLD_DEFAULT, "gst_cuda_stream_get_handle");
+  is_filled = g_quark_from_static_string ("histogram-is-filled");
   return NULL;
 }
 
@@ -53,19 +59,82 @@ stream_of (const Import *import)
 {
   static GOnce once = G_ONCE_INIT;
   g_once (&once, look_up_stream_calls, NULL);
-  /* In 1.22, producers finish before they push. */
+  /* In 1.22, producers finish before they push. Copies do not: see wait_for_copies (). */
   if (!import->context || !memory_get_stream)
     return import->link->own_stream;
   gpointer stream = memory_get_stream ((GstMemory *) memory_of (import));
   return stream ? stream_get_handle (stream) : NULL;
 }
 
+/* Returns NULL, or what the driver says is wrong. */
+static const char *
+wait_for_default_stream (GstCudaContext *context)
+{
+  CUresult result = CuCtxPushCurrent (gst_cuda_context_get_handle (context));
+  if (result == CUDA_SUCCESS) {
+    result = CuStreamSynchronize (NULL);
+    gst_cuda_context_pop (NULL);
+  }
+  if (result == CUDA_SUCCESS)
+    return NULL;
+  const char *reason = NULL;
+  CuGetErrorString (result, &reason);
+  return reason ? reason : "unknown error";
+}
+
+/* A copy goes to new memory: not to a pool's own, nor to any that has been here before. */
+static gboolean
+may_be_a_new_copy (const Import *import, GstMemory *memory)
+{
+  const gboolean is_pools_own = import->buffer->pool &&
+      !GST_BUFFER_FLAG_IS_SET (import->buffer, GST_BUFFER_FLAG_TAG_MEMORY) &&
+      memory == (GstMemory *) memory_of (import);
+  return !is_pools_own && !gst_mini_object_get_qdata (GST_MINI_OBJECT (memory), is_filled);
+}
+
+/* 1.22 copies memory on the default stream and does not wait, so our own stream could overtake the
+ * copy. Reading must wait if this memory is its destination. Writing must also if this is its
+ * source, and nothing shows whether it is. */
+static gboolean
+wait_for_copies (const Import *import, GError **error)
+{
+  GstMemory *memory = import->maps[0].memory;
+  if (!(import->flags & GST_MAP_WRITE) && !may_be_a_new_copy (import, memory))
+    return TRUE;
+  const char *reason = wait_for_default_stream (import->context);
+  if (reason)
+    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED,
+        "CUDA error while waiting for a frame: %s", reason);
+  else
+    gst_mini_object_set_qdata (GST_MINI_OBJECT (memory), is_filled, GINT_TO_POINTER (TRUE), NULL);
+  return !reason;
+}
+
+/* GStreamer does not say why a map failed. A fault that lasts is returned by any further call. */
+static void
+add_lasting_fault (GstCudaContext *context, GError **error)
+{
+  const char *reason = wait_for_default_stream (context);
+  if (!reason)
+    return;
+  g_clear_error (error);
+  g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ,
+      "Frames in CUDA memory are out of reach until the process restarts, because their GPU has "
+      "failed: %s",
+      reason);
+}
+
 static gboolean
 map (Import *import, GError **error)
 {
+  /* Mapping can replace the memory with a copy. */
+  const GstVideoInfo layout = memory_of (import)->info;
   import->stream = import->link ? stream_of (import) : NULL;
-  return planes_map (import, &memory_of (import)->info,
-      import->flags | (import->context ? GST_MAP_CUDA : 0), error);
+  if (planes_map (import, &layout, import->flags | (import->context ? GST_MAP_CUDA : 0), error))
+    return !import->context || memory_get_stream || wait_for_copies (import, error);
+  if ((*error)->domain == GST_RESOURCE_ERROR)
+    add_lasting_fault (memory_of (import)->context, error);
+  return FALSE;
 }
 
 const Importer cuda_importer = { "CUDA", GST_CAPS_FEATURE_MEMORY_CUDA_MEMORY, claim, map,

@@ -108,6 +108,96 @@ test_slow_producer (void)
   }
 }
 
+/* GStreamer 1.22 queues its copies of CUDA memory on this stream, and does not wait for them. */
+static void
+stall_default_stream (GstBuffer *buffer)
+{
+  gst_cuda_context_push (context_of (buffer));
+  device_stream_stall (NULL, 20000);
+  gst_cuda_context_pop (NULL);
+}
+
+static void
+test_counting_waits_for_a_copy (void)
+{
+  g_autoptr (Rig) uploader = rig_new (UPLOADER, CAPS);
+  g_autoptr (Rig) rig = rig_new ("cudahistogram", CUDA_CAPS);
+  for (guint8 n = 1; n <= 4; n++) {
+    g_autoptr (GstBuffer) original = upload (uploader, n);
+    stall_default_stream (original);
+    expect_flat (rig, gst_buffer_copy_deep (original), n, "cuda");
+  }
+}
+
+static void
+test_counting_waits_for_a_copy_in_a_pools_buffer (void)
+{
+  g_autoptr (Rig) uploader = rig_new (UPLOADER, CAPS);
+  g_autoptr (Rig) rig = rig_new ("cudahistogram", CUDA_CAPS);
+  for (guint8 n = 1; n <= 4; n++) {
+    GstBuffer *buffer = upload (uploader, n);
+    g_autoptr (GstBuffer) sharer = gst_buffer_copy (buffer);
+    GstMapInfo map;
+    g_assert_nonnull (buffer->pool);
+    stall_default_stream (buffer);
+    g_assert_true (gst_buffer_map (buffer, &map, GST_MAP_READWRITE | GST_MAP_CUDA));
+    gst_buffer_unmap (buffer, &map);
+    expect_flat (rig, buffer, n, "cuda");
+  }
+}
+
+static GBytes *
+luma_of (GstBuffer *buffer, const GstVideoInfo *info)
+{
+  GstVideoFrame frame;
+  GByteArray *luma = g_byte_array_new ();
+  g_assert_true (gst_video_frame_map (&frame, info, buffer, GST_MAP_READ));
+  for (gssize y = 0; y < info->height; y++)
+    g_byte_array_append (
+        luma, (guint8 *) frame.data[0] + y * frame.info.stride[0], (guint) info->width);
+  gst_video_frame_unmap (&frame);
+  return g_byte_array_free_to_bytes (luma);
+}
+
+static void
+assert_same_luma (GstBuffer *buffer, GstBuffer *expected, const GstVideoInfo *info)
+{
+  g_autoptr (GBytes) one = luma_of (buffer, info), other = luma_of (expected, info);
+  g_assert_true (g_bytes_equal (one, other));
+}
+
+/* As after a tee: mapping shared memory to paint on it makes the copy. */
+static void
+test_painting_waits_for_its_copy (void)
+{
+  g_autoptr (Rig) uploader = rig_new (UPLOADER, CAPS);
+  g_autoptr (Rig) rig = rig_new ("histogramscope", CUDA_CAPS);
+  for (guint8 n = 40; n <= 160; n += 40) {
+    g_autoptr (GstBuffer) unhurried =
+        gst_harness_push_and_pull (rig->harness, upload (uploader, n));
+    g_autoptr (GstBuffer) shared = upload (uploader, n);
+    stall_default_stream (shared);
+    g_autoptr (GstBuffer) painted =
+        gst_harness_push_and_pull (rig->harness, gst_buffer_ref (shared));
+    assert_same_luma (painted, unhurried, &uploader->info);
+  }
+}
+
+/* As when a tee's other branch has made its copy, and let go of the original. */
+static void
+test_painting_waits_for_anothers_copy (void)
+{
+  g_autoptr (Rig) uploader = rig_new (UPLOADER, CAPS);
+  g_autoptr (Rig) rig = rig_new ("histogramscope", CUDA_CAPS);
+  for (guint8 n = 40; n <= 160; n += 40) {
+    GstBuffer *original = upload (uploader, n);
+    stall_default_stream (original);
+    g_autoptr (GstBuffer) copy = gst_buffer_copy_deep (original), clean = rig_frame (uploader, n);
+    rig_push (rig, original);
+    assert_same_luma (copy, clean, &uploader->info);
+  }
+}
+
 typedef struct {
   Rig *rig;
   GstBuffer *buffer;
@@ -200,6 +290,11 @@ main (int argc, char **argv)
   add_for_cuda ("memory-and-context-change", test_memory_and_context_change);
   add_for_cuda ("shares-the-pipelines-context", test_shares_the_pipelines_context);
   add_for_cuda ("slow-producer", test_slow_producer);
+  add_for_cuda ("counting-waits-for-a-copy", test_counting_waits_for_a_copy);
+  add_for_cuda ("counting-waits-for-a-copy-in-a-pools-buffer",
+      test_counting_waits_for_a_copy_in_a_pools_buffer);
+  add_for_cuda ("painting-waits-for-its-copy", test_painting_waits_for_its_copy);
+  add_for_cuda ("painting-waits-for-anothers-copy", test_painting_waits_for_anothers_copy);
   add_for_cuda ("eight-instances-on-one-context", test_eight_instances_on_one_context);
   add_for_cuda ("state-cycles-then-a-second-context", test_state_cycles_then_a_second_context);
   add_for_cuda ("upstream-gets-pinned-memory", test_upstream_gets_pinned_memory);

@@ -24,6 +24,7 @@ typedef struct {
   gsize size;
   GQueue work;     /* of a stream, or of a context's default stream */
   gpointer stream; /* that an event was recorded on */
+  bool blocking;   /* a stream whose work waits for the default stream's */
 } Object;
 
 /* A copy, a fill if there is no source, or a launch. */
@@ -39,8 +40,8 @@ typedef struct {
 static GRecMutex lock;
 static GHashTable *objects;
 static gsize device_bytes;
-static unsigned calls_until_failure;
-static bool failure_lasts, has_failed;
+static unsigned calls_until_failure, launches_until_crash, default_stream_waits;
+static bool failure_lasts, has_failed, has_crashed;
 static _Thread_local gpointer context_stack[16];
 static _Thread_local int context_depth;
 
@@ -49,18 +50,33 @@ standin_fail_call (unsigned nth, bool and_all_after)
 {
   calls_until_failure = nth;
   failure_lasts = and_all_after;
-  has_failed = false;
+  has_failed = has_crashed = false;
+  launches_until_crash = 0;
+}
+
+void
+standin_crash_launch (unsigned nth)
+{
+  launches_until_crash = nth;
+}
+
+unsigned
+standin_default_stream_waits (void)
+{
+  return default_stream_waits;
 }
 
 bool
 standin_has_failed (void)
 {
-  return has_failed;
+  return has_failed || has_crashed;
 }
 
 static CUresult
 outcome (void)
 {
+  if (has_crashed)
+    return CUDA_ERROR_ILLEGAL_ADDRESS;
   const bool fails =
       (has_failed && failure_lasts) || (calls_until_failure && --calls_until_failure == 0);
   has_failed |= fails;
@@ -68,10 +84,11 @@ outcome (void)
 }
 
 #define LOCKED G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&lock)
-#define CALL                      \
-  LOCKED;                         \
-  if (outcome () != CUDA_SUCCESS) \
-  return CUDA_ERROR_UNKNOWN
+#define CALL                           \
+  LOCKED;                              \
+  const CUresult failure = outcome (); \
+  if (failure != CUDA_SUCCESS)         \
+  return failure
 
 static gpointer
 current_context (void)
@@ -111,15 +128,26 @@ create (int kind, gsize size)
 }
 
 static void
+take_step (const Step *step)
+{
+  if (step->kernel)
+    standin_act_out (step->kernel, step->blocks, step->owned);
+  else if (step->from)
+    memcpy (step->to, step->from, step->size);
+  else
+    memset (step->to, step->byte, step->size);
+}
+
+static void
 drain (Object *stream)
 {
+  Object *context = stream->blocking ? g_hash_table_lookup (objects, stream->context) : NULL;
+  if (context)
+    drain (context);
   for (Step *step; (step = g_queue_pop_head (&stream->work)); g_free (step)) {
-    if (step->kernel)
-      standin_act_out (step->kernel, step->blocks, step->owned);
-    else if (step->from)
-      memcpy (step->to, step->from, step->size);
-    else
-      memset (step->to, step->byte, step->size);
+    has_crashed |= step->kernel && launches_until_crash && --launches_until_crash == 0;
+    if (!has_crashed)
+      take_step (step);
     g_free (step->owned);
   }
 }
@@ -148,9 +176,10 @@ static CUresult
 enqueue (CUstream stream, Step step)
 {
   LOCKED;
-  if (outcome () != CUDA_SUCCESS) {
+  const CUresult failure = outcome ();
+  if (failure != CUDA_SUCCESS) {
     g_free (step.owned);
-    return CUDA_ERROR_UNKNOWN;
+    return failure;
   }
   g_queue_push_tail (&find_in_context (stream)->work, g_memdup2 (&step, sizeof step));
   return CUDA_SUCCESS;
@@ -183,7 +212,7 @@ CUresult cuCtxCreate_v2 (CUcontext *context, unsigned flags, CUdevice device);
 CUresult cuInit (unsigned flags) { CALL; return 0; }
 CUresult cuDriverGetVersion (int *version) { *version = CUDA_VERSION; return 0; }
 CUresult cuGetErrorName (CUresult error, const char **name) { *name = "CUDA_ERROR_UNKNOWN"; return 0; }
-CUresult cuGetErrorString (CUresult error, const char **text) { *text = "a fault of the stand-in"; return 0; }
+CUresult cuGetErrorString (CUresult error, const char **text) { *text = error == CUDA_ERROR_ILLEGAL_ADDRESS ? "an illegal memory access" : "a fault of the stand-in"; return 0; }
 CUresult cuDeviceGet (CUdevice *device, int number) { CALL; *device = number; return 0; }
 CUresult cuDeviceGetCount (int *count) { CALL; *count = 1; return 0; }
 CUresult cuDeviceGetName (char *name, int size, CUdevice device) { g_strlcpy (name, "stand-in", size); return 0; }
@@ -192,7 +221,7 @@ CUresult cuDevicePrimaryCtxRelease (CUdevice device) { return 0; }
 
 CUresult cuCtxCreate_v2 (CUcontext *context, unsigned flags, CUdevice device) { CALL; context_stack[++context_depth] = *context = create (CONTEXT, 0); return 0; }
 CUresult cuCtxDestroy (CUcontext context) { context_depth -= context_stack[context_depth] == context; return destroy (context); }
-CUresult cuCtxPushCurrent (CUcontext context) { CALL; find (context); context_stack[++context_depth] = context; return 0; }
+CUresult cuCtxPushCurrent (CUcontext context) { LOCKED; if (outcome () == CUDA_ERROR_UNKNOWN) return CUDA_ERROR_UNKNOWN; find (context); context_stack[++context_depth] = context; return 0; }
 CUresult cuCtxSetCurrent (CUcontext context) { context_stack[context_depth] = context; return 0; }
 CUresult cuCtxGetCurrent (CUcontext *context) { CALL; *context = context_stack[context_depth]; return 0; }
 CUresult cuCtxGetDevice (CUdevice *device) { CALL; current_context (); *device = 0; return 0; }
@@ -222,12 +251,12 @@ CUresult cuMemsetD8Async (CUdeviceptr to, unsigned char byte, size_t n, CUstream
 CUresult cuMemsetD32Async (CUdeviceptr to, unsigned zero, size_t n, CUstream stream) { g_assert_cmpuint (zero, ==, 0); return cuMemsetD8Async (to, 0, 4 * n, stream); }
 CUresult cuLaunchHostFunc (CUstream stream, CUhostFn stall, void *data) { return 0; /* every stream is stalled already */ }
 
-CUresult cuStreamCreate (CUstream *stream, unsigned flags) { CALL; *stream = create (STREAM, 0); return 0; }
+CUresult cuStreamCreate (CUstream *stream, unsigned flags) { CALL; *stream = create (STREAM, 0); find (*stream)->blocking = !(flags & CU_STREAM_NON_BLOCKING); return 0; }
 CUresult cuStreamDestroy (CUstream stream) { return destroy (stream); }
 CUresult cuEventCreate (CUevent *event, unsigned flags) { CALL; *event = create (EVENT, 0); return 0; }
 CUresult cuEventDestroy (CUevent event) { return destroy (event); }
 CUresult cuEventRecord (CUevent event, CUstream stream) { CALL; find_in_context (event)->stream = find_in_context (stream); return 0; }
-CUresult cuEventSynchronize (CUevent event) { CALL; drain (find (event)->stream); return 0; }
+CUresult cuEventSynchronize (CUevent event) { CALL; drain (find (event)->stream); return has_crashed ? outcome () : 0; }
 /* clang-format on */
 
 CUresult
@@ -254,6 +283,7 @@ cuStreamSynchronize (CUstream stream)
       stream ? find (stream) : g_hash_table_lookup (objects, context_stack[context_depth]);
   if (!queue)
     return CUDA_ERROR_INVALID_CONTEXT;
+  default_stream_waits += !stream;
   drain (queue);
   return outcome ();
 }
@@ -300,10 +330,14 @@ cuMemcpy2DAsync (const CUDA_MEMCPY2D *copy, CUstream stream)
   return CUDA_SUCCESS;
 }
 
+/* Despite its name, this does not wait for a copy from device memory to device memory. */
 CUresult
 cuMemcpy2D (const CUDA_MEMCPY2D *copy)
 {
-  return cuMemcpy2DAsync (copy, NULL);
+  if (copy->srcMemoryType != CU_MEMORYTYPE_DEVICE || copy->dstMemoryType != CU_MEMORYTYPE_DEVICE)
+    return cuMemcpy2DAsync (copy, NULL);
+  g_assert_cmpuint (copy->srcPitch, ==, copy->dstPitch);
+  return cuMemcpyDtoDAsync (copy->dstDevice, copy->srcDevice, copy->Height * copy->srcPitch, NULL);
 }
 
 CUresult

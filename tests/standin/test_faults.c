@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Fails each driver call in turn. The outcome must be right counts, or a clear error; with
- * backend=auto it must be right counts, from the CPU after a warning if need be. */
+ * backend=auto it must be right counts, from the CPU after a warning if need be. Only frames
+ * on a GPU that has failed for good cannot be counted at all. */
 
 #include "rig.h"
 #include "standin.h"
@@ -86,6 +87,89 @@ test_each_call_fails (gconstpointer scenario)
   }
 }
 
+#define OUT_OF_REACH \
+  "until the process restarts, because their GPU has failed: an illegal memory access"
+
+static void
+crash_and_take_over (Rig *rig, GstBuffer *frame, guint launch, guint8 byte)
+{
+  standin_crash_launch (launch);
+  rig_push (rig, frame);
+  assert_posted (rig->bus, GST_MESSAGE_WARNING, "an illegal memory access; counting on the CPU");
+  g_autoptr (GstStructure) fields = rig_message (rig);
+  assert_text (fields, "backend", "cpu");
+  g_assert_cmpuint (count_of (fields, "y-counts", byte), ==, 3072);
+  /* The frame before was kept on the GPU. */
+  assert_number (fields, "diff-samples", 0);
+}
+
+/* The first launch counts, and the second reduces. */
+static void
+test_crash_with_system_memory (void)
+{
+  rig_use_backend ("auto");
+  for (guint launch = 1; launch <= 2; launch++) {
+    g_autoptr (Rig) rig = rig_new ("cudahistogram channels=y,diff", CAPS);
+    gst_structure_free (rig_measure (rig, rig_frame (rig, 10)));
+    crash_and_take_over (rig, rig_frame (rig, 20), launch, 20);
+    g_autoptr (GstStructure) next = rig_measure (rig, rig_frame (rig, 23));
+    assert_number (next, "diff-mean", 3);
+    standin_fail_call (0, false);
+  }
+}
+
+static void
+expect_out_of_reach (Rig *rig, GstBuffer *frame)
+{
+  g_assert_cmpint (gst_harness_push (rig->harness, frame), ==, GST_FLOW_ERROR);
+  g_autoptr (GstMessage) message =
+      gst_bus_pop_filtered (rig->bus, GST_MESSAGE_ELEMENT | GST_MESSAGE_ERROR);
+  g_autoptr (GError) error = NULL;
+  g_assert_cmpint (GST_MESSAGE_TYPE (message), ==, GST_MESSAGE_ERROR);
+  gst_message_parse_error (message, &error, NULL);
+  g_assert_true (g_str_has_suffix (error->message, OUT_OF_REACH));
+}
+
+/* The memory has been downloaded for an earlier frame, whose pixels must not be counted again. */
+static void
+test_crash_with_cuda_memory (gconstpointer elements)
+{
+  rig_use_backend ("auto");
+  g_autoptr (Rig) source = rig_new (UPLOADER, CAPS);
+  g_autoptr (Rig) rig = rig_new (elements, CUDA_CAPS);
+  g_autoptr (Rig) bystander = rig_new ("cudahistogram backend=cpu", CUDA_CAPS);
+  rig_push (bystander, gst_harness_push_and_pull (source->harness, rig_frame (source, 10)));
+  gst_structure_free (rig_message (bystander));
+  GstBuffer *frame = gst_harness_push_and_pull (source->harness, rig_frame (source, 20));
+  GstBuffer *other = gst_harness_push_and_pull (source->harness, rig_frame (source, 30));
+
+  standin_crash_launch (1);
+  expect_out_of_reach (rig, frame);
+  expect_out_of_reach (bystander, other);
+  standin_fail_call (0, false);
+}
+
+static guint
+waits_to_push (Rig *rig, GstBuffer *frame)
+{
+  const guint before = standin_default_stream_waits ();
+  rig_push (rig, frame);
+  return standin_default_stream_waits () - before;
+}
+
+static void
+test_only_new_memory_is_waited_for (void)
+{
+  rig_use_backend ("cuda");
+  g_autoptr (Rig) source = rig_new (UPLOADER, CAPS);
+  g_autoptr (Rig) rig = rig_new ("cudahistogram", CUDA_CAPS);
+  g_autoptr (GstBuffer) pooled = gst_harness_push_and_pull (source->harness, rig_frame (source, 1));
+  g_autoptr (GstBuffer) copy = gst_buffer_copy_deep (pooled);
+  g_assert_cmpuint (waits_to_push (rig, gst_buffer_ref (pooled)), ==, 0);
+  g_assert_cmpuint (waits_to_push (rig, gst_buffer_ref (copy)), <=, 1);
+  g_assert_cmpuint (waits_to_push (rig, gst_buffer_ref (copy)), ==, 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -103,5 +187,11 @@ main (int argc, char **argv)
     g_autofree char *path = g_strdup_printf ("/stand-in/each-call-fails/%zu", i);
     g_test_add_data_func (path, &scenarios[i], test_each_call_fails);
   }
+  g_test_add_func ("/stand-in/crash/system-memory", test_crash_with_system_memory);
+  g_test_add_data_func (
+      "/stand-in/crash/counting-cuda-memory", "cudahistogram", test_crash_with_cuda_memory);
+  g_test_add_data_func ("/stand-in/crash/painting-cuda-memory", "histogramscope mode=false-color",
+      test_crash_with_cuda_memory);
+  g_test_add_func ("/stand-in/only-new-memory-is-waited-for", test_only_new_memory_is_waited_for);
   return rig_run ();
 }
