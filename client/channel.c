@@ -112,6 +112,8 @@ gst_histogram_channel_get_stddev (GstHistogramChannel *self)
  * @self: a channel
  * @field: a name such as "entropy", "below" or "p99"
  *
+ * A name that is no numeric field of this channel also gives a warning.
+ *
  * Returns: its value, or NaN if it has none
  */
 gdouble

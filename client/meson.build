@@ -1,5 +1,6 @@
 client_sources = files('channel.c', 'region.c', 'report.c')
 client_library = shared_library('gsthistogram-1.0', client_sources,
+  c_args: '-DG_LOG_DOMAIN="GstHistogram"',
   dependencies: gst_dep,
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),

@@ -6,8 +6,8 @@
 
 #include <gst/histogram/histogram.h>
 
-/* Takes @fields, as the result's get-region signal returns them. */
-GstHistogramRegion *histogram_region_new (GstStructure *fields);
+/* Takes @fields, as the get-region signal of @result returns them. */
+GstHistogramRegion *histogram_region_new (GObject *result, GstStructure *fields);
 const GstStructure *histogram_region_fields (GstHistogramRegion *region);
 GstHistogramChannel *histogram_channel_new (GstHistogramRegion *region, const char *name);
 

@@ -10,23 +10,32 @@
 /* Every channel has this field, and nothing else does. */
 #define CHANNEL_SUFFIX "-counts"
 
+/* These are null, and not misspelt, where the video or the channels do not allow them. */
+static const char *const optional_fields[] = { "region-id", "exposure-level",
+  "exposure-shadows-clipped", "exposure-highlights-clipped", "exposure-ev-error",
+  "white-balance-red-gain", "white-balance-blue-gain", "light-max-nits", "light-mean-nits",
+  "light-max-cll", "light-max-fall", NULL };
+
 struct _GstHistogramRegion {
   GObject parent;
+  GObject *result;
   GstStructure *fields;
 };
 
 static void
 gst_histogram_region_clear (GstHistogramRegion *self)
 {
+  g_clear_object (&self->result);
   gst_clear_structure (&self->fields);
 }
 
 DEFINE_ACCESSOR_TYPE (GstHistogramRegion, gst_histogram_region)
 
 GstHistogramRegion *
-histogram_region_new (GstStructure *fields)
+histogram_region_new (GObject *result, GstStructure *fields)
 {
   GstHistogramRegion *self = g_object_new (GST_TYPE_HISTOGRAM_REGION, NULL);
+  self->result = g_object_ref (result);
   self->fields = fields;
   return self;
 }
@@ -83,21 +92,44 @@ gst_histogram_region_get_detection (GstHistogramRegion *self, gint *id, const ch
   return gst_structure_get_int (self->fields, "region-id", id);
 }
 
+/* A column reads every region, so the result remembers which it has been found to have. */
+static gboolean
+has_column (GObject *result, const char *field)
+{
+  g_autofree char *key = g_strconcat ("gst-histogram-has-", field, NULL);
+  if (g_object_get_data (result, key))
+    return TRUE;
+  g_autoptr (GBytes) column = NULL;
+  g_signal_emit_by_name (result, "get-column", field, &column);
+  if (column)
+    g_object_set_data (result, key, GINT_TO_POINTER (TRUE));
+  return column != NULL;
+}
+
 /**
  * gst_histogram_region_get_number:
  * @self: a region
- * @field: a name such as "exposure-ev-error" or "y-p99"
+ * @field: a name such as "exposure-ev-error" or "y-p99", in any letter case
+ *
+ * A name that is no numeric field, or is of a channel or a percentile that was not asked for, also
+ * gives a warning.
  *
  * Returns: its value, or NaN if it has none
  */
 gdouble
 gst_histogram_region_get_number (GstHistogramRegion *self, const char *field)
 {
-  const GValue *value = gst_structure_get_value (self->fields, field);
+  g_return_val_if_fail (field != NULL, NAN);
+  g_autofree char *name = g_ascii_strdown (field, -1);
+  const GValue *value = gst_structure_get_value (self->fields, name);
   GValue number = G_VALUE_INIT;
-  return value && g_value_transform (value, g_value_init (&number, G_TYPE_DOUBLE))
-      ? g_value_get_double (&number)
-      : NAN;
+  if (value && g_value_transform (value, g_value_init (&number, G_TYPE_DOUBLE)))
+    return g_value_get_double (&number);
+  if (value)
+    g_warning ("The field \"%s\" is not a number", field);
+  else if (!g_strv_contains (optional_fields, name) && !has_column (self->result, name))
+    g_warning ("There is no field \"%s\" in this result's regions", field);
+  return NAN;
 }
 
 /**

@@ -157,7 +157,7 @@ gst_histogram_report_get_region (GstHistogramReport *self, guint index)
 {
   GstStructure *fields = NULL;
   g_signal_emit_by_name (result_of (self), "get-region", index, &fields);
-  return fields ? histogram_region_new (fields) : NULL;
+  return fields ? histogram_region_new (result_of (self), fields) : NULL;
 }
 
 /**

@@ -76,10 +76,67 @@ test_message_and_meta (void)
   check_report (gst_histogram_report_from_buffer (measured));
 }
 
+static GstHistogramRegion *
+first_region (const char *description, const char *caps, GstStructure **fields)
+{
+  g_autoptr (Rig) rig = rig_new (description, caps);
+  g_autoptr (GstBuffer) measured = gst_harness_push_and_pull (rig->harness, rig_frame (rig, 100));
+  g_autoptr (GstHistogramReport) report = gst_histogram_report_from_buffer (measured);
+  if (fields)
+    *fields = region_of (meta_of (measured), 0);
+  return gst_histogram_report_get_region (report, 0);
+}
+
+static void
+test_misspelt_fields (void)
+{
+  static const char *const cases[][2] = {
+    { "y-maen", "There is no field \"y-maen\"*" },
+    { "y_mean", "There is no field \"y_mean\"*" },
+    { "y-p95", "There is no field \"y-p95\"*" },
+    { "u-mean", "There is no field \"u-mean\"*" },
+    { "light-max-nit", "There is no field \"light-max-nit\"*" },
+    { "y-counts", "The field \"y-counts\" is not a number" },
+    { "region-name", "The field \"region-name\" is not a number" },
+  };
+  g_autoptr (GstHistogramRegion) region = first_region ("cudahistogram", "GRAY8 8x4", NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_test_expect_message ("GstHistogram", G_LOG_LEVEL_WARNING, cases[i][1]);
+    g_assert_true (isnan (gst_histogram_region_get_number (region, cases[i][0])));
+    g_test_assert_expected_messages ();
+  }
+  g_autoptr (GstHistogramChannel) luma = gst_histogram_region_get_channel (region, "y");
+  g_test_expect_message ("GstHistogram", G_LOG_LEVEL_WARNING, "*\"y-entrpy\"*");
+  g_assert_true (isnan (gst_histogram_channel_get_number (luma, "entrpy")));
+  g_test_assert_expected_messages ();
+  g_assert_cmpfloat (gst_histogram_channel_get_number (luma, "Mean"), ==, 100);
+}
+
+/* Any warning would end the test. */
+static void
+test_nulls_are_silent (void)
+{
+  g_autoptr (GstStructure) richest = NULL;
+  g_object_unref (first_region (
+      "cudahistogram channels=y,r,g,b,maxrgb", "I420 8x4,colorimetry=bt2100-pq", &richest));
+  g_assert_true (gst_structure_has_field (richest, "light-max-nits"));
+  g_autoptr (GstHistogramRegion) first_difference =
+      first_region ("cudahistogram channels=diff", "GRAY8 8x4", NULL);
+  for (gint i = 0; i < gst_structure_n_fields (richest); i++) {
+    const char *name = gst_structure_nth_field_name (richest, (guint) i);
+    if (!g_regex_match_simple ("^(y|r|g|b|maxrgb|region)-", name, 0, 0))
+      g_assert_true (isnan (gst_histogram_region_get_number (first_difference, name)));
+  }
+  for (int round = 0; round < 2; round++)
+    g_assert_true (isnan (gst_histogram_region_get_number (first_difference, "diff-p99")));
+}
+
 int
 main (int argc, char **argv)
 {
   rig_init (&argc, &argv);
   g_test_add_func ("/client/message-and-meta", test_message_and_meta);
+  g_test_add_func ("/client/misspelt-fields", test_misspelt_fields);
+  g_test_add_func ("/client/nulls-are-silent", test_nulls_are_silent);
   return rig_run ();
 }
