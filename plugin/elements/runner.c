@@ -132,7 +132,6 @@ runner_start (Runner *runner, const GstStructure *settings)
   runner->wanted = SETTING (settings, "backend", enum);
   runner->link.device_id = SETTING (settings, "cuda-device-id", int);
   runner->n_threads = 1;
-  runner->unpacked = g_byte_array_new ();
   if (choose_backend (runner))
     return TRUE;
   runner_stop (runner);
@@ -143,7 +142,8 @@ void
 runner_stop (Runner *runner)
 {
   release_engine (runner);
-  g_clear_pointer (&runner->unpacked, g_byte_array_unref);
+  g_free (runner->unpacked.data);
+  runner->unpacked = (Unpacked){ NULL };
   g_atomic_int_set (&runner->active, BACKEND_AUTO);
 }
 
@@ -195,6 +195,13 @@ run_once (Runner *runner, Import *import, FrameTask task, gpointer data, GError 
   importer->unmap (import);
 }
 
+static gboolean
+may_be_the_gpus_fault (const GError *error)
+{
+  return error->domain != GST_STREAM_ERROR &&
+      !g_error_matches (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT);
+}
+
 gboolean
 runner_run (Runner *runner, const Signal *signal, const Geometry *geometry, GstBuffer *buffer,
     GstMapFlags flags, FrameTask task, gpointer data)
@@ -202,12 +209,12 @@ runner_run (Runner *runner, const Signal *signal, const Geometry *geometry, GstB
   for (;;) {
     const gboolean on_gpu = runner->active == BACKEND_CUDA;
     Import import = { buffer, signal, geometry, flags, on_gpu ? &runner->link : NULL,
-      runner->unpacked };
+      &runner->unpacked };
     GError *error = NULL;
     run_once (runner, &import, task, data, &error);
     if (!error)
       return TRUE;
-    if (!on_gpu || error->domain == GST_STREAM_ERROR) {
+    if (!on_gpu || !may_be_the_gpus_fault (error)) {
       post_error (runner->link.element, error);
       return FALSE;
     }

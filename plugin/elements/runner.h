@@ -23,7 +23,7 @@ typedef struct {
   gint active; /* a BackendChoice; atomic */
   CuhistEngine *engine;
   guint n_threads;
-  GByteArray *unpacked;
+  Unpacked unpacked;
   /* Optional: is called before an engine is freed, to free what belongs to it. */
   void (*leave_engine) (gpointer element);
   /* Of the last frame, for the debug log. */

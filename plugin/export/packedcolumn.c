@@ -28,7 +28,11 @@ pack_column (const Result *result, const char *name)
     return NULL;
   const gsize length = column->read ? 1 : column_length (column),
               n_words = length * result->regions->len;
-  guint64 *words = g_new (guint64, n_words);
+  guint64 *words = g_try_new (guint64, n_words);
+  if (!words) {
+    g_warning ("get-column: out of memory for the %zu numbers of %s", n_words, column->name);
+    return NULL;
+  }
   for (guint region = 0; region < result->regions->len; region++) {
     guint64 *row = words + region * length;
     if (column->type == TYPE_COUNTS)

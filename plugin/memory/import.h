@@ -7,6 +7,12 @@
 #include "cudalink.h"
 #include "geometry.h"
 
+/* Room for a frame that must be unpacked. It only grows. */
+typedef struct {
+  guint8 *data; /* to g_free () */
+  gsize size;
+} Unpacked;
+
 typedef struct {
   /* The caller sets these. */
   GstBuffer *buffer;
@@ -14,7 +20,7 @@ typedef struct {
   const Geometry *geometry;
   GstMapFlags flags;
   const CudaLink *link; /* NULL: the engine is on the CPU */
-  GByteArray *spare;    /* for frames that must be unpacked */
+  Unpacked *unpacked;
 
   /* The importer sets the rest. */
   gpointer context; /* the GstCudaContext in which it is read in place; NULL: it is on the host */

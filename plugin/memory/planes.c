@@ -63,7 +63,7 @@ planes_map (Import *import, const GstVideoInfo *layout, GstMapFlags flags, GErro
       return FALSE;
     import->frame.planes[i].stride = (gsize) strides[i];
   }
-  return !signal->layout.unpacked || unpack_frame (&import->frame, signal, import->spare, error);
+  return !signal->layout.unpacked || unpack_frame (&import->frame, signal, import->unpacked, error);
 }
 
 void

@@ -4,7 +4,8 @@
 
 #pragma once
 
-#include "signal/signal.h"
+#include "import.h"
 
-/* Unpacks @frame, which is in host memory, into @spare, and points it there. */
-gboolean unpack_frame (CuhistFrame *frame, const Signal *signal, GByteArray *spare, GError **error);
+/* Unpacks @frame, which is in host memory, into @unpacked, and points it there. */
+gboolean unpack_frame (
+    CuhistFrame *frame, const Signal *signal, Unpacked *unpacked, GError **error);

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Each stated limit from both sides, under a cap on memory."""
 
+import re
 import resource
 
 import pytest
@@ -9,9 +10,9 @@ from pipelines import launch
 MEBIBYTE = 2**20
 
 
-def capped(caps, settings, mebibytes):
+def capped(caps, settings, mebibytes, limit=resource.RLIMIT_DATA):
     def cap():
-        resource.setrlimit(resource.RLIMIT_DATA, (mebibytes * MEBIBYTE,) * 2)
+        resource.setrlimit(limit, (mebibytes * MEBIBYTE,) * 2)
 
     # Scanning for plugins must not happen under the cap.
     launch("fakesrc num-buffers=1 ! fakesink")
@@ -51,3 +52,26 @@ def test_at_the_limit(caps, settings, shown, mebibytes):
 )
 def test_past_the_limit(caps, settings, words):
     assert words in capped(caps, settings, 128).stderr.decode()
+
+
+GRID = "grid-columns=18 grid-rows=18"
+
+
+def test_deep_grid_fits_a_small_address_space():
+    done = capped("format=AYUV64", f"{GRID} ! histogramalarm", 390, resource.RLIMIT_AS)
+    assert done.returncode == 0
+    assert "n-regions=(uint)325" in done.stdout.decode()
+
+
+@pytest.mark.parametrize(
+    ("caps", "settings"),
+    [
+        ("format=AYUV64", f"{GRID} interval=1000000000"),
+        ("format=AYUV64", f"{GRID} ! histogramlog summary=true"),
+        ("format=GRAY8,width=16384,height=6000", "channels=diff"),
+        ("format=NV12_64Z32,width=8192,height=6144", ""),
+        ("format=GRAY8,width=8192,height=8192", "! histogramscope backend=cpu display=scope"),
+    ],
+)
+def test_out_of_memory_is_an_error(caps, settings):
+    assert re.search("ERROR.*(out of|no) memory", capped(caps, settings, 256).stderr.decode())
