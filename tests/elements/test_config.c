@@ -278,11 +278,13 @@ test_one_file_for_a_pipeline (void)
   g_autoptr (Rig) rig = rig_with_file ("cudahistogram config=FILE ! histogramalarm config=FILE",
       "[cudahistogram]\npost-messages = no\n[region top]\nheight = 8\n"
       "[region bottom]\nunit = fraction\ny = 0.5\n"
-      "[alarm black]\nkind = black\nregion = bottom\nhold = 0");
+      "[alarm 007 dark]\nkind = black\nregion = bottom\nhold = 0\nseverity = note");
   GstBuffer *frame = rig_frame (rig, 128);
   gst_buffer_memset (frame, 256, 16, 256);
   g_autoptr (GstStructure) alarm = rig_measure (rig, frame);
   assert_text (alarm, "alarm", "black");
+  assert_text (alarm, "name", "007 dark");
+  assert_text (alarm, "severity", "note");
   assert_text (alarm, "region", "bottom");
   assert_no_message (rig);
 }
@@ -380,8 +382,8 @@ test_bad_keys_and_values (void)
     { "[alarm a]\nkind=", "FILE:2, [alarm a]: the kind \"\" must be" },
     { "[alarm a]\nkind=blak", "FILE:1, [alarm a]: unknown kind: there is no alarm \"blak\"" },
     { "[alarm a]\nkind=black\nname=b", "FILE:3, [alarm a]: name is no key" },
-    { "[alarm black]\nkind=black\nhold=-1", "FILE:1, [alarm black]: hold=-1 must be a number" },
-    { "[alarm black]\nkind=black\nregion=b", "FILE:1, [alarm black]: there is no region \"b\"" },
+    { "[alarm a]\nkind=black\nhold=-1", "FILE:1, [alarm a]: hold=-1 must be a number" },
+    { "[alarm a]\nkind=black\nregion=b", "FILE:1, [alarm a]: there is no region \"b\"" },
   };
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     expect_error (cases[i][0], cases[i][1]);
@@ -392,6 +394,19 @@ test_bad_keys_and_values (void)
   g_assert_null (strstr (not_the_files, path));
   g_autofree char *folder = error_of_pipeline ("config=/");
   g_assert_cmpstr (folder, ==, "config: / is not a regular file");
+}
+
+static void
+test_name_in_latin_1 (void)
+{
+  g_autofree char *latin = g_strconcat (path, "\xfc", NULL), *config = NULL;
+  g_autoptr (Rig) rig = rig_new ("cudahistogram", CAPS);
+  g_assert_true (g_file_set_contents (latin, "[cudahistogram]\nbins=7", -1, NULL));
+  g_object_set (rig->element, "config", latin, NULL);
+  g_remove (latin);
+  expect_bins (rig, NULL, 7);
+  g_object_get (rig->element, "config", &config, NULL);
+  g_assert_cmpstr (config, ==, latin);
 }
 
 static char *
@@ -434,6 +449,7 @@ main (int argc, char **argv)
   g_test_add_func ("/config/one-file-for-a-pipeline", test_one_file_for_a_pipeline);
   g_test_add_func ("/config/bad-syntax", test_bad_syntax);
   g_test_add_func ("/config/bad-keys-and-values", test_bad_keys_and_values);
+  g_test_add_func ("/config/name-in-latin-1", test_name_in_latin_1);
   g_test_add_func ("/config/limits", test_limits);
   const int status = rig_run ();
   g_remove (path);

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
 /* Properties with any names, types and values. They are built as values, because the text form is
- * GStreamer's to parse. */
+ * GStreamer's to parse. And settings files, of likely words and any bytes. */
 
 #include <math.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "input.h"
 
@@ -98,6 +100,51 @@ set_one_property (Input *input, GObject *histogram, GObject *alarm)
   g_object_set_property (index == 2 ? alarm : histogram, names[index], &value);
 }
 
+static void
+take_line (Input *input, GString *text)
+{
+  static const char *const groups[] = { "cudahistogram", "histogramalarm", "region ", "channel ",
+    "alarm " };
+  static const char *const keys[] = { "channels", "percentiles", "grid_rows", "roi-meta",
+    "algorithm", "interval", "stream-name", "kind", "severity", "name" };
+  static const char *const marks[] = { ",", ";", ", ", ".", "e", "-", "\"", "'", "\\", " #", "\r",
+    "[", "]", "=", "\xef\xbb\xbf", "true" };
+  const guint form = take_byte (input) % 4;
+  if (form == 0) {
+    const char *group = TAKE_ONE_OF (input, groups);
+    g_string_append_printf (
+        text, "[%s%s]", group, g_str_has_suffix (group, " ") ? TAKE_ONE_OF (input, words) : "");
+  } else if (form < 3) {
+    g_string_append_printf (
+        text, "%s = ", form == 1 ? TAKE_ONE_OF (input, keys) : TAKE_ONE_OF (input, words));
+  }
+  for (guint n = form ? take_byte (input) % 6 : 0; n > 0; n--) {
+    const guint part = take_byte (input) % 4;
+    if (part == 0)
+      g_string_append_printf (text, "%d", take_int (input));
+    else if (part == 3)
+      g_string_append_c (text, (char) take_byte (input));
+    else
+      g_string_append (text, part == 1 ? TAKE_ONE_OF (input, words) : TAKE_ONE_OF (input, marks));
+  }
+  g_string_append_c (text, '\n');
+}
+
+/* The log gets no file, which could name any location. */
+static void
+set_config (Input *input, GObject *histogram, GObject *alarm)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  for (guint n = take_byte (input) % 8; n > 0; n--)
+    take_line (input, text);
+  const int file = memfd_create ("settings", 0);
+  g_assert_cmpint (write (file, text->str, text->len), ==, text->len);
+  g_autofree char *path = g_strdup_printf ("/proc/self/fd/%d", file);
+  g_object_set (histogram, "config", path, NULL);
+  g_object_set (alarm, "config", path, NULL);
+  close (file);
+}
+
 int
 LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
 {
@@ -108,7 +155,8 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
       TAKE_ONE_OF (&input, caps));
   g_autoptr (GstElement) alarm = gst_bin_get_by_name (GST_BIN (rig->harness->element), "alarm");
   for (int round = 0; round < 6 && input.size > 0; round++) {
-    set_one_property (&input, G_OBJECT (rig->element), G_OBJECT (alarm));
+    (take_byte (&input) % 2 ? set_config : set_one_property) (
+        &input, G_OBJECT (rig->element), G_OBJECT (alarm));
     if (!push_and_check (rig, rig_frame (rig, (guint8) (40 * round))))
       break;
   }
