@@ -17,6 +17,15 @@ cuhist_input_planes (const DeviceFrames *frames)
 }
 
 void
+cuhist_describe_sampler (Sampler *sampler, const Launches *launches, uint32_t input)
+{
+  const Work *work = launches->work;
+  const DeviceFrames *frames = &launches->frames[input];
+  cuhist_work_sampler (work, &work->inputs[input], frames->current, frames->previous, sampler);
+  sampler->edges = (const double *) launches->scratch->addresses[AREA_EDGES];
+}
+
+void
 cuhist_describe_portions (Launch *launch, const Launches *launches, const Counting *counting)
 {
   const Work *work = launches->work;
@@ -35,9 +44,7 @@ cuhist_describe_portions (Launch *launch, const Launches *launches, const Counti
   launch->step_x = work->outline.step_x;
   launch->step_y = row_step (work, counting->first_input);
   launch->destination = launches->destination;
-  cuhist_work_sampler (work, &work->inputs[counting->first_input], frames->current,
-      frames->previous, &launch->sampler);
-  launch->sampler.edges = (const double *) areas[AREA_EDGES];
+  cuhist_describe_sampler (&launch->sampler, launches, counting->first_input);
   memcpy (launch->passes, work->passes->passes, work->passes->n_passes * sizeof (Pass));
 }
 
@@ -110,4 +117,18 @@ cuhist_describe_delivery (
     delivery->reductions[i] = plan->reductions[i];
     delivery->region_sections += sections_of (&plan->reductions[i]);
   }
+}
+
+void
+cuhist_describe_thumbnails (
+    ThumbnailDelivery *delivery, const Launches *launches, uint32_t first_block)
+{
+  const Work *work = launches->work;
+  const CUdeviceptr *areas = launches->scratch->addresses;
+  delivery->first_block = first_block;
+  delivery->n_thumbnails = work->n_thumbnails;
+  delivery->thumbnails = (const Thumbnail *) areas[AREA_THUMBNAILS];
+  delivery->cells = delivery->records.mailbox + launches->schedule->record_words;
+  delivery->samplers = work->outline.n_inputs > 1 ? (const Sampler *) areas[AREA_SAMPLERS] : NULL;
+  cuhist_describe_sampler (&delivery->sampler, launches, 0);
 }

@@ -22,9 +22,13 @@ typedef struct {
 } Launches;
 
 InputPlanes cuhist_input_planes (const DeviceFrames *frames);
+void cuhist_describe_sampler (Sampler *sampler, const Launches *launches, uint32_t input);
 void cuhist_describe_portions (Launch *launch, const Launches *launches, const Counting *counting);
 void cuhist_describe_stripes (
     StripeLaunch *launch, const Launches *launches, const Counting *counting);
 /* All but the mailbox. */
 void cuhist_describe_delivery (
     Delivery *delivery, const Launches *launches, const Wave *wave, bool has_sums);
+/* All but its records, which must have their mailbox. */
+void cuhist_describe_thumbnails (
+    ThumbnailDelivery *delivery, const Launches *launches, uint32_t first_block);

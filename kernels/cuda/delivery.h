@@ -7,12 +7,14 @@
 
 #pragma once
 
+#include "plan/thumbnail.h"
 #include "reduce/reduce.h"
 
 #define DELIVERY_THREADS 256
 #define ARRIVED (1u << NARROW_WORD_BITS)
 /* Each record starts a cache line. */
 #define RECORD_ALIGNMENT 16
+#define BLOCK_CELLS CELL_ALIGNMENT
 #define MAX_SECTIONS (CUHIST_MAX_BINS / SECTION_TALLIES + 1)
 
 /* Where a region's records go. */
@@ -52,10 +54,37 @@ typedef struct {
   Reduction reductions[CUHIST_MAX_CHANNELS];
 } Delivery;
 
+/* A delivery with more blocks after its own, each of which sums BLOCK_CELLS cells of a thumbnail.
+ * They need no tallies, so they do not wait for the counting. */
+typedef struct {
+  Delivery records;
+  uint32_t first_block;
+  uint32_t n_thumbnails;
+  const Thumbnail *thumbnails;
+  uint32_t *cells;         /* in the mailbox */
+  const Sampler *samplers; /* by input; NULL: there is only the next */
+  Sampler sampler;
+} ThumbnailDelivery;
+
 PORTABLE uint32_t
 sections_of (const Reduction *reduction)
 {
   return (reduction->n_tallies + SECTION_TALLIES - 1) / SECTION_TALLIES;
+}
+
+/* The thumbnail that has the cell of this number. */
+PORTABLE const Thumbnail *
+thumbnail_with_cell (const ThumbnailDelivery *delivery, uint32_t cell)
+{
+  uint32_t low = 0, high = delivery->n_thumbnails;
+  while (high - low > 1) {
+    const uint32_t middle = (low + high) / 2;
+    if (cell < delivery->thumbnails[middle].first_cell)
+      high = middle;
+    else
+      low = middle;
+  }
+  return &delivery->thumbnails[low];
 }
 
 /* The room that the mailbox has for a record. */

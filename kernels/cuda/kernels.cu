@@ -9,6 +9,7 @@
 #include "count_rgb.cuh"
 #include "count_stripes.cuh"
 #include "deliver.cuh"
+#include "thumbnails.cuh"
 
 using namespace cuhist;
 
@@ -92,6 +93,17 @@ __launch_bounds__ (DELIVERY_THREADS) deliver (const __grid_constant__ Delivery d
 {
   __shared__ SectionReducer::Shared shared;
   SectionReducer (delivery, shared).run ();
+}
+
+extern "C" __global__ void
+__launch_bounds__ (DELIVERY_THREADS)
+    deliver_with_thumbnails (const __grid_constant__ ThumbnailDelivery delivery)
+{
+  __shared__ SectionReducer::Shared shared;
+  if (blockIdx.x < delivery.first_block)
+    SectionReducer (delivery.records, shared).run ();
+  else
+    deliver_cells (delivery);
 }
 
 extern "C" __global__ void

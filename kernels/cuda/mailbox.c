@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Copies records into results as their words arrive. */
+/* Copies records and thumbnails into results as their words arrive. */
 
 #include "mailbox.h"
 
@@ -41,11 +41,18 @@ bool
 cuhist_mailbox_expect (
     Mailbox *mailbox, const Work *work, const Schedule *schedule, CuhistError *error)
 {
-  const size_t size = work->outline.n_regions * sizeof (Outlet);
-  if (!reserve (mailbox, schedule->mailbox_words, error) ||
-      !cuhist_extend (&mailbox->outlets, size, error))
+  const size_t size = work->outline.n_regions * sizeof (Outlet),
+               thumbnails_size = work->n_thumbnails * sizeof (Thumbnail);
+  if (!reserve (mailbox, schedule->record_words + work->n_cells, error) ||
+      !cuhist_extend (&mailbox->outlets, size, error) ||
+      (thumbnails_size && !cuhist_extend (&mailbox->thumbnails, thumbnails_size, error)))
     return false;
   memcpy (mailbox->outlets.data, schedule->outlets, size);
+  if (thumbnails_size)
+    memcpy (mailbox->thumbnails.data, work->thumbnails, thumbnails_size);
+  mailbox->record_words = schedule->record_words;
+  mailbox->next_thumbnail = 0;
+  mailbox->n_thumbnails = work->n_thumbnails;
   mailbox->answers = work->outline.answers;
   mailbox->next_region = 0;
   mailbox->n_regions = work->outline.n_regions;
@@ -100,6 +107,24 @@ take_record (uint32_t *from, uint32_t region, uint32_t channel, uint32_t answers
   return true;
 }
 
+/* Those of the result whose regions end before the mailbox's next. */
+static bool
+take_thumbnails (Mailbox *mailbox, CuhistResult *result, Waiter *waiter, CuhistError *error)
+{
+  const uint32_t first_region = mailbox->next_region - result->n_regions;
+  for (; mailbox->next_thumbnail < mailbox->n_thumbnails; mailbox->next_thumbnail++) {
+    const Thumbnail *thumbnail = (Thumbnail *) mailbox->thumbnails.data + mailbox->next_thumbnail;
+    if (thumbnail->region >= mailbox->next_region)
+      break;
+    uint32_t *from = mailbox->words + mailbox->record_words + thumbnail->first_cell;
+    if (!take_words (from, 0, cells_of (thumbnail), result, waiter, error) ||
+        !cuhist_result_keep_thumbnail (result, thumbnail->region - first_region, thumbnail, error))
+      return false;
+    memset (from, 0, cells_of (thumbnail) * sizeof *from);
+  }
+  return true;
+}
+
 bool
 cuhist_mailbox_collect (Mailbox *mailbox, CuhistResult *result, Waiter *waiter, CuhistError *error)
 {
@@ -107,6 +132,9 @@ cuhist_mailbox_collect (Mailbox *mailbox, CuhistResult *result, Waiter *waiter, 
   const CuhistPlan *plan = result->plan;
   const uint32_t n_left = mailbox->n_regions - mailbox->next_region;
   mailbox->next_region += result->n_regions;
+  /* They come first, and are taken while the GPU works on the records. */
+  if (!take_thumbnails (mailbox, result, waiter, error))
+    return false;
   for (uint32_t region = 0; region < result->n_regions; region++) {
     uint32_t *from = mailbox->words + outlets[region].first_word;
     const size_t ahead = outlets[MIN (region + PREFETCHED_REGIONS, n_left - 1)].first_word -
@@ -137,4 +165,5 @@ cuhist_mailbox_release (Mailbox *mailbox)
 {
   free_words (mailbox);
   free (mailbox->outlets.data);
+  free (mailbox->thumbnails.data);
 }

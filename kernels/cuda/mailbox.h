@@ -11,15 +11,17 @@
 typedef struct {
   uint32_t *words; /* zero, but for those that have arrived and not been taken */
   size_t capacity;
-  HostBuffer outlets; /* a copy of its schedule's */
+  HostBuffer outlets, thumbnails; /* copies of its schedule's and its work's */
+  size_t record_words;
   uint32_t answers;
   uint32_t next_region, n_regions;
+  uint32_t next_thumbnail, n_thumbnails;
 } Mailbox;
 
 /* Readies it for the records of @work. This and releasing need the context entered. */
 bool cuhist_mailbox_expect (
     Mailbox *mailbox, const Work *work, const Schedule *schedule, CuhistError *error);
-/* Fills @result with the next regions' records, as they arrive. */
+/* Fills @result with the next regions' records and thumbnails, as they arrive. */
 bool cuhist_mailbox_collect (
     Mailbox *mailbox, CuhistResult *result, Waiter *waiter, CuhistError *error);
 /* After a failure, and once nothing more can arrive. */

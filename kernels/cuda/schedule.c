@@ -141,9 +141,9 @@ add_outlets (Schedule *schedule, const Work *work)
   Outlet *outlets = schedule->outlet_storage.data;
   for (uint32_t i = 0; i < work->outline.n_regions; i++) {
     const WorkRegion *region = &work->regions[i];
-    outlets[i] = (Outlet){ (uint32_t) schedule->mailbox_words, region->skipped_channels,
+    outlets[i] = (Outlet){ (uint32_t) schedule->record_words, region->skipped_channels,
       region->tallied_channels };
-    schedule->mailbox_words += region->tallied_channels
+    schedule->record_words += region->tallied_channels
         ? region_words (&work->outline, region->tallied_channels)
         : usual_words;
   }
@@ -165,7 +165,7 @@ build (Schedule *schedule, const Work *work, const ScheduleKey *key, CuhistError
   schedule->n_waves =
       (uint32_t) MAX (divide_up (outline->n_regions, MAX (schedule->wave_regions, 1)), 1);
   schedule->n_countings = 0;
-  schedule->n_portions = schedule->mailbox_words = 0;
+  schedule->n_portions = schedule->record_words = 0;
   schedule->any_queued = schedule->any_of_several_inputs = false;
   if (!cuhist_extend (&schedule->wave_storage, schedule->n_waves * sizeof (Wave), error) ||
       !cuhist_extend (&schedule->keep_storage, outline->n_inputs * sizeof (bool), error) ||

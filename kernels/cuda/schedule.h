@@ -36,7 +36,7 @@ typedef struct {
   bool any_queued, any_of_several_inputs;
   const bool *keeps_in_place; /* for each input: the counting also updates its history */
   const Outlet *outlets;      /* for each region, if it delivers */
-  size_t mailbox_words;
+  size_t record_words;        /* in the mailbox, where the cells of thumbnails follow them */
 
   HostBuffer wave_storage, counting_storage, portion_storage, keep_storage, outlet_storage, drafts;
 } Schedule;

@@ -20,6 +20,8 @@ typedef enum {
   AREA_SUMS,
   AREA_RECIPE,
   AREA_LOGARITHMS,
+  AREA_THUMBNAILS,
+  AREA_SAMPLERS,
   N_AREAS,
 } Area;
 

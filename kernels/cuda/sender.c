@@ -62,6 +62,10 @@ use_delivery_areas (AreaUse *uses, const Work *work, const Schedule *schedule)
     if (work->inputs[i].sum)
       uses[AREA_SUMS].size = outline->n_regions * sizeof (SumOutlet);
   }
+  uses[AREA_THUMBNAILS] =
+      (AreaUse){ work->n_thumbnails * sizeof (Thumbnail), work->thumbnails, schedule->version };
+  if (work->n_thumbnails > 0 && outline->n_inputs > 1)
+    uses[AREA_SAMPLERS].size = outline->n_inputs * sizeof (Sampler);
 }
 
 bool
@@ -99,13 +103,19 @@ upload_tables (Sender *sender, const Launches *launches, CuhistError *error)
   const Work *work = launches->work;
   const CUdeviceptr *areas = launches->scratch->addresses;
   const size_t inputs_size = sender->uses[AREA_INPUTS].size,
+               samplers_size = sender->uses[AREA_SAMPLERS].size,
                sums_size = sender->uses[AREA_SUMS].size;
-  if (!cuhist_reserve (&sender->table, MAX (inputs_size, sums_size), error))
+  if (!cuhist_reserve (&sender->table, MAX (MAX (inputs_size, samplers_size), sums_size), error))
     return false;
   void *table = sender->table.data;
   for (uint32_t i = 0; inputs_size && i < work->outline.n_inputs; i++)
     ((InputPlanes *) table)[i] = cuhist_input_planes (&launches->frames[i]);
   if (inputs_size && !DRIVER (error, upload, areas[AREA_INPUTS], table, inputs_size, work->stream))
+    return false;
+  for (uint32_t i = 0; samplers_size && i < work->outline.n_inputs; i++)
+    cuhist_describe_sampler ((Sampler *) table + i, launches, i);
+  if (samplers_size &&
+      !DRIVER (error, upload, areas[AREA_SAMPLERS], table, samplers_size, work->stream))
     return false;
   return !sums_size ||
       (cuhist_open_sums (work, table, error) &&
@@ -164,12 +174,17 @@ queue_wave (const Sender *sender, const Gpu *gpu, const Launches *launches, cons
   if (!schedule->key.delivers || wave->n_regions == 0)
     return true;
 
-  Delivery delivery;
-  cuhist_describe_delivery (&delivery, launches, wave, sender->uses[AREA_SUMS].size > 0);
-  delivery.mailbox = mailbox->words;
-  const KernelCall call = { KERNEL_DELIVER, wave->n_regions * delivery.region_sections,
+  ThumbnailDelivery delivery;
+  cuhist_describe_delivery (&delivery.records, launches, wave, sender->uses[AREA_SUMS].size > 0);
+  delivery.records.mailbox = mailbox->words;
+  KernelCall call = { KERNEL_DELIVER, wave->n_regions * delivery.records.region_sections,
     DELIVERY_THREADS, 0, &delivery,
     .overlaps = wave->first_counting < wave->end_counting && !copied };
+  if (wave == schedule->waves && launches->work->n_thumbnails > 0) {
+    cuhist_describe_thumbnails (&delivery, launches, call.blocks);
+    call.kernel = KERNEL_DELIVER_WITH_THUMBNAILS;
+    call.blocks += launches->work->n_cells / BLOCK_CELLS;
+  }
   return cuhist_gpu_launch (gpu, call, launches->work->stream, error);
 }
 

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Queues a request on its stream: any uploads, then each wave's counting and delivery. Frames are
- * kept in their histories before the last delivery, which tells the caller that they are free. */
+/* Queues a request on its stream: any uploads, then each wave's counting and delivery. The first
+ * delivery makes all thumbnails. Frames are kept in their histories before the last delivery, which
+ * tells the caller that they are free. */
 
 #pragma once
 

@@ -138,10 +138,12 @@ cuhist_result_thumbnail (const CuhistResult *result, uint32_t region, float *mea
 {
   if (!result->thumbnails || region >= result->n_regions || !result->thumbnails[region].cells)
     return false;
+  if (!means)
+    return true;
   const ThumbnailPlace place = result->thumbnails[region];
   const uint32_t *words = (const uint32_t *) result->words.data + place.start;
   const int32_t first_code = result->plan->channels[place.channel].info.first_code;
-  for (size_t i = 0; means && i < place.cells; i++) {
+  for (size_t i = 0; i < place.cells; i++) {
     const int32_t samples = (int32_t) (words[i] & ((1u << CELL_SAMPLE_BITS) - 1)),
                   sum = (int32_t) (words[i] >> CELL_SAMPLE_BITS) + samples * first_code;
     means[i] = (float) sum / (float) samples;

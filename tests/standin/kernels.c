@@ -70,6 +70,43 @@ deliver_region (const Delivery *delivery, size_t region)
 }
 
 static void
+deliver_regions (const Delivery *delivery, uint32_t blocks)
+{
+  for (uint32_t i = 0; i < blocks / delivery->region_sections; i++)
+    deliver_region (delivery, i);
+}
+
+static void
+deliver_cell (const ThumbnailDelivery *delivery, uint32_t number)
+{
+  const Thumbnail *thumbnail = thumbnail_with_cell (delivery, number / BLOCK_CELLS * BLOCK_CELLS);
+  const Sampler *sampler =
+      delivery->samplers ? &delivery->samplers[thumbnail->input] : &delivery->sampler;
+  const uint32_t cell = number - thumbnail->first_cell;
+  if (cell >= cells_of (thumbnail))
+    return;
+  const Stretch across = stretch_of (thumbnail->across, cell % thumbnail->across.cells),
+                down = stretch_of (thumbnail->down, cell / thumbnail->across.cells);
+  uint32_t sum = 0;
+  for (uint32_t i = 0; i < down.n_read * CELL_SIDE; i++) {
+    const uint32_t code = read_thumbnail_code (sampler, thumbnail, thumbnail->kind, sampler->access,
+        place_in_stretch (thumbnail->across, across, i % CELL_SIDE),
+        place_in_stretch (thumbnail->down, down, i / CELL_SIDE));
+    sum += i % CELL_SIDE < across.n_read ? code : 0;
+  }
+  g_assert_cmpuint (delivery->cells[number], ==, 0);
+  delivery->cells[number] = ARRIVED | cell_word (sum, across, down);
+}
+
+static void
+deliver_with_thumbnails (const ThumbnailDelivery *delivery, uint32_t blocks)
+{
+  deliver_regions (&delivery->records, delivery->first_block);
+  for (uint32_t i = 0; i < (blocks - delivery->first_block) * BLOCK_CELLS; i++)
+    deliver_cell (delivery, i);
+}
+
+static void
 tally (const Launch *launch, const Portion *portion, uint32_t window, const Table *table,
     uint32_t value)
 {
@@ -182,6 +219,8 @@ standin_argument_size (const char *kernel)
   if (g_str_has_prefix (kernel, "count_"))
     return g_str_has_prefix (kernel, "count_shared_atomic_") ? sizeof (StripeLaunch)
                                                              : sizeof (Launch);
+  if (g_str_equal (kernel, "deliver_with_thumbnails"))
+    return sizeof (ThumbnailDelivery);
   return g_str_equal (kernel, "paint") ? sizeof (Painter) : sizeof (Delivery);
 }
 
@@ -204,8 +243,9 @@ standin_act_out (const char *kernel, unsigned blocks, const void *argument)
   STRIPE_KERNELS (ACT)
   const Painter *painter = argument;
   if (g_str_equal (kernel, "deliver")) {
-    for (unsigned i = 0; i < blocks / ((const Delivery *) argument)->region_sections; i++)
-      deliver_region (argument, i);
+    deliver_regions (argument, blocks);
+  } else if (g_str_equal (kernel, "deliver_with_thumbnails")) {
+    deliver_with_thumbnails (argument, blocks);
   } else if (g_str_equal (kernel, "paint")) {
     for (uint32_t cell = 0; cell < painter->columns * painter->rows; cell++)
       paint_cell (painter, cell % painter->columns, cell / painter->columns);
