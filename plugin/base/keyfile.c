@@ -12,6 +12,7 @@
 #include "errors.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define NO_BREAK_SPACE "\xc2\xa0"
 /* The group that holds a line while GKeyFile reads it. */
 #define ANY_GROUP "group"
 
@@ -180,6 +181,19 @@ check_file (const char *path, const char *file_name, GError **error)
       BAD_SETTING (error, "config: %s has over %d bytes", file_name, MAX_FILE_BYTES);
 }
 
+/* Text that is copied from a web page has these, and they look like any other. */
+static char *
+with_plain_spaces (const char *text)
+{
+  GString *plain = g_string_sized_new (strlen (text));
+  while (*text) {
+    const gboolean is_no_break = strncmp (text, NO_BREAK_SPACE, strlen (NO_BREAK_SPACE)) == 0;
+    g_string_append_c (plain, is_no_break ? ' ' : *text);
+    text += is_no_break ? strlen (NO_BREAK_SPACE) : 1;
+  }
+  return g_string_free (plain, FALSE);
+}
+
 static char *
 read_text (const char *path, const char *file_name, GError **error)
 {
@@ -193,7 +207,7 @@ read_text (const char *path, const char *file_name, GError **error)
   else if (!g_utf8_validate_len (text, size, NULL))
     (void) BAD_SETTING (error, "config: %s is not UTF-8 text; save it in that encoding", file_name);
   else
-    return g_steal_pointer (&text);
+    return with_plain_spaces (text);
   return NULL;
 }
 

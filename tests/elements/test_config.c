@@ -70,7 +70,8 @@ test_as_people_write_it (void)
      "\r\n[region a]\r\nx = 010"),
     "[cudahistogram]\rchannels=y,v\rgrid-rows=10\rpercentiles=5,99.5\r[region a]\rx=10\r",
     ("# Two\n; comments\n [ Region  a ] \n\tX\t=\t+10.0 \n[CudaHistogram]\nChannels = \"Y, V\"\n"
-     "grid_rows = '1e1'\npercentiles = 5, 99.5,\n[histogramlog]\nbins = its own business\n"),
+     "grid_rows\u00a0=\u00a0'1e1'\npercentiles = 5, 99.5,\n[histogramlog]\nbins = its own "
+     "business\n"),
   };
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
     assert_same_result (

@@ -136,13 +136,14 @@ test_counting_waits_for_a_copy_in_a_pools_buffer (void)
   g_autoptr (Rig) rig = rig_new ("cudahistogram", CUDA_CAPS);
   for (guint8 n = 1; n <= 4; n++) {
     GstBuffer *buffer = upload (uploader, n);
-    g_autoptr (GstBuffer) sharer = gst_buffer_copy (buffer);
+    GstBuffer *sharer = gst_buffer_copy (buffer);
     GstMapInfo map;
     g_assert_nonnull (buffer->pool);
     stall_default_stream (buffer);
     g_assert_true (gst_buffer_map (buffer, &map, GST_MAP_READWRITE | GST_MAP_CUDA));
     gst_buffer_unmap (buffer, &map);
     expect_flat (rig, buffer, n, "cuda");
+    gst_buffer_unref (sharer);
   }
 }
 

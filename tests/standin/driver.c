@@ -139,17 +139,23 @@ take_step (const Step *step)
 }
 
 static void
-drain (Object *stream)
+take_steps (Object *stream)
 {
-  Object *context = stream->blocking ? g_hash_table_lookup (objects, stream->context) : NULL;
-  if (context)
-    drain (context);
   for (Step *step; (step = g_queue_pop_head (&stream->work)); g_free (step)) {
     has_crashed |= step->kernel && launches_until_crash && --launches_until_crash == 0;
     if (!has_crashed)
       take_step (step);
     g_free (step->owned);
   }
+}
+
+static void
+drain (Object *stream)
+{
+  Object *context = stream->blocking ? g_hash_table_lookup (objects, stream->context) : NULL;
+  if (context)
+    take_steps (context);
+  take_steps (stream);
 }
 
 static void
