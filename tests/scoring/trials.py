@@ -1,0 +1,94 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+"""Runs an alarm and its peers on every scene of a set, through every distortion."""
+
+import inspect
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import matching
+import peers
+from cache import cached_json
+from clips import Clip
+from distortions import Distortion
+from matching import Outcome, Score, Truth, match, total
+from ours import find_events
+from videos import Scene, Video, make_video
+
+
+class Trial(NamedTuple):
+    scene: Scene
+    truth: Truth
+
+
+@dataclass(frozen=True)
+class ScoringSet:
+    """All that it takes to score one kind of alarm."""
+
+    alarm: str
+    trials_of: Callable[[Clip], Iterator[Trial]]
+    distortions: tuple[Distortion, ...]
+    find_with_peers: Callable[[Video], peers.Findings]
+    legend: str
+    describe: Callable[[Score], str]
+
+
+class TrialResult(NamedTuple):
+    scene: Scene
+    ours: Outcome
+    peers: dict[str, list[Score]]  # under each setting
+
+
+@dataclass(frozen=True)
+class Options:
+    rules: str | None
+    with_peers: bool
+
+
+def score_peers(scoring_set: ScoringSet, video: Video, truth: Truth) -> dict[str, list[Score]]:
+    def compute() -> dict[str, list[Score]]:
+        return {
+            peer: [match(events, truth).score for events in settings]
+            for peer, settings in scoring_set.find_with_peers(video).items()
+        }
+
+    code = [inspect.getsource(module) for module in [peers, matching]]
+    recipe = (code, scoring_set.alarm, video.path.name, video.filters_for_peers, truth)
+    return {
+        peer: [Score(*score) for score in scores]
+        for peer, scores in cached_json(recipe, compute).items()
+    }
+
+
+def run_trial(
+    scoring_set: ScoringSet, distortion: Distortion, options: Options, trial: Trial
+) -> TrialResult:
+    video = make_video(trial.scene, distortion)
+    ours = match(find_events(video, scoring_set.alarm, options.rules), trial.truth)
+    theirs = score_peers(scoring_set, video, trial.truth) if options.with_peers else {}
+    return TrialResult(trial.scene, ours, theirs)
+
+
+def run_trials(
+    scoring_set: ScoringSet, trials: list[Trial], options: Options, workers: Executor
+) -> dict[str, list[TrialResult]]:
+    results = {}
+    for distortion in scoring_set.distortions:
+        print(f"Scoring {scoring_set.alarm}: {distortion.name}", file=sys.stderr)
+        run = partial(run_trial, scoring_set, distortion, options)
+        results[distortion.name] = list(workers.map(run, trials))
+    return results
+
+
+def scores_by_detector(results: list[TrialResult]) -> dict[str, Score]:
+    """A peer's best is the one setting with the highest F1 over all of these results."""
+    scores = {"histogramalarm": total(result.ours.score for result in results)}
+    for peer in results[0].peers:
+        by_setting = zip(*(result.peers[peer] for result in results), strict=True)
+        totals = [total(setting) for setting in by_setting]
+        scores[peer] = totals[0]
+        scores[f"{peer}, best"] = max(totals, key=lambda score: (score.f1, -score.invented))
+    return scores
