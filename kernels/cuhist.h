@@ -40,7 +40,8 @@ CUHIST_API uint32_t cuhist_version (void);
 /* Of a frame's width and height. An array, which is a frame of one row, may be longer. */
 #define CUHIST_MAX_SIZE 16384
 /* Of a frame's regions x channels x bins; with tallies, of regions x channels x max (bins, codes).
- * A whole request may have four times as many answers. */
+ * Channels whose derived sources have no name are reckoned apart. A whole request may have four
+ * times as many answers. */
 #define CUHIST_MAX_COUNTERS (1 << 26)
 #define CUHIST_MAX_QUESTIONS 4096
 /* Of the CUHIST_QUESTION_MEAN questions about one channel. */
@@ -89,7 +90,10 @@ typedef struct {
   uint8_t log2_x, log2_y;
   uint8_t x_phase, y_phase;
   bool mosaic; /* the plane has a row for each row of pixels, as in Bayer video */
-  uint8_t reserved[7];
+  /* A sample is its whole word, and a value that @depth cannot hold counts as the top code. It must
+   * be unsigned, with no shift, and one to a group. */
+  bool saturates;
+  uint8_t reserved[6];
 } CuhistComponent;
 
 typedef enum {
@@ -105,7 +109,9 @@ typedef struct {
   CuhistModel model;
   double kr, kb; /* luma weights of red and blue; 0 and 0: BT.709's */
   bool limited_range;
-  uint64_t reserved[4];
+  /* For CUHIST_SOURCE_UNCLIPPED, in its own codes. 0 and 0: all but the first and the last. */
+  uint32_t lowest_unclipped, highest_unclipped;
+  uint64_t reserved[3];
 } CuhistFormat;
 
 /* Plans */
@@ -124,9 +130,20 @@ typedef enum {
   CUHIST_SOURCE_UV,         /* 256 * V + U, each scaled to 8 bits: a joint histogram */
   /* Absolute change since the last frame: of luma for RGB, else of @component. */
   CUHIST_SOURCE_DIFFERENCE,
+
+  /* Those from here have no name: they are for working out other numbers. */
+
+  /* For white balance: red, green or blue as @component is 0, 1 or 2, of only those pixels whose
+   * three colours are all unclipped. In a mosaic of 2x2 cells the colours are the four components,
+   * and a cell counts where its last pixel does. */
+  CUHIST_SOURCE_UNCLIPPED = 256,
+  /* The light of an HLG pixel's largest colour on BT.2100's reference display, whose system gamma
+   * applies to luminance. Code c of its 1024 is 1000 * (c / 1023)^2 nits. */
+  CUHIST_SOURCE_HLG_LIGHT,
 } CuhistSource;
 
-/* Such as "hue". NULL for CUHIST_SOURCE_STORED, and past the last source. */
+/* Such as "hue". The sources that have names follow CUHIST_SOURCE_STORED with no gap; NULL for the
+ * others. */
 CUHIST_API const char *cuhist_source_name (CuhistSource source);
 
 typedef struct {
@@ -355,7 +372,8 @@ typedef struct {
   uint32_t skipped_channels; /* these have no samples here */
   uint32_t tallied_channels; /* the result has their tallies here, whatever the request's answers */
   /* A *thumbnail* is a grid of cells over the region's samples of one channel, which must have
-   * codes and need no history. It follows the field, but not steps or skipped channels.
+   * codes, and be neither a difference nor unclipped. It follows the field, but not steps or
+   * skipped channels.
    *
    * Across N samples, cell i of n starts at floor (i * N / n), and holds at least that sample. Of
    * its L samples it reads m = min (L, 8): those at floor ((k + 1/2) * L / m). Rows are alike. */

@@ -10,6 +10,7 @@ engine_sources = files(
   'engine/sums.c',
   'plan/edges.c',
   'plan/format.c',
+  'plan/hlg.c',
   'plan/passes.c',
   'plan/plan.c',
   'plan/reductions.c',

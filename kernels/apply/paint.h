@@ -117,9 +117,10 @@ blend_sample (const Painter *painter, uint32_t component, uint32_t x, uint32_t y
   const float paint =
       (weights[0] * color.r + weights[1] * color.g + weights[2] * color.b) * painter->brightness +
       weights[3] * color.a;
-  const float blended = (float) (word >> shift & top) * (1 - color.a) + paint + 0.5f;
+  const float blended =
+      (float) (uint32_t) bits_of_word (c, word, shift) * (1 - color.a) + paint + 0.5f;
   const uint32_t code = blended < 0 ? 0 : blended > (float) top ? top : (uint32_t) blended;
-  word = (word & ~(top << shift)) | code << shift;
+  word = c->saturates ? code : (word & ~(top << shift)) | code << shift;
   for (uint32_t i = 0; i < c->word_bytes; i++)
     at[c->big_endian ? c->word_bytes - 1 - i : i] = (uint8_t) (word >> 8 * i);
 }

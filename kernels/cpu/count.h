@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The two ways to count spans. */
+/* The ways to count spans. */
 
 #pragma once
 
 #include "counters.h"
-#include "plan/pass.h"
+#include "plan/plan.h"
+#include "unpack.h"
 
 #define MAX_ABREAST 16
 
@@ -21,6 +22,7 @@ typedef struct {
   const Sampler *sampler;
   const CuhistPlane *planes; /* of the frame */
   const Pass *pass;
+  const Table *riders;
   uint32_t y, rows; /* in place of the spans' own */
   uint32_t step_x, step_y;
   const Destination *destinations;
@@ -28,7 +30,33 @@ typedef struct {
   bool keeps; /* a packed pass also stores each slot that it reads in the history */
 } Walk;
 
+/* The samples of one patch: its first is in column @x, and in the walk's row number @top. */
+typedef struct {
+  uint32_t x, columns;
+  uint32_t top, rows;
+} PatchArea;
+
+/* That of the patch whose first sample is number (@left, @top) of @span's in this walk. */
+static inline PatchArea
+patch_area (const Walk *walk, const Span *span, uint32_t left, uint32_t top)
+{
+  return (PatchArea){ span->x + left * walk->step_x, MIN (UNPACKED_COLUMNS, span->columns - left),
+    top, MIN (TILE_ROWS, walk->rows - top) };
+}
+
 void cuhist_count_packed (const Walk *walk);
+/* The slots of @table in all the walk's rows, from number @first in each. */
+Slots cuhist_find_slots (const Walk *walk, const Table *table, uint32_t first, uint32_t columns);
+/* For the first strip of slots from @first to @last, which has so many @tiles: it fetches the
+ * second. */
+Lookahead cuhist_look_ahead (const Slots *first, const Slots *last, size_t tiles);
+
 void cuhist_count_general (const Walk *walk);
 /* The general way's shortcut for one destination. False if it does not serve this walk. */
 bool cuhist_count_through_matrix (const Walk *walk, const Destination *destination);
+/* Unpacks the colours of a patch by that shortcut, or is false likewise. */
+bool cuhist_convert_patch (const Walk *walk, PatchArea area, Unpacked rooms[MAX_TABLES]);
+
+void cuhist_count_unclipped (const Walk *walk);
+/* Completes the counters of an unclipped span that has riders, after the last of its walks. */
+void cuhist_add_riders (const PassList *list, const Destination *destination);

@@ -52,7 +52,7 @@ count_bands (const Division *division, const Work *work, const Family *family)
   for (uint32_t i = division->first_spans[family->head];
        i < division->first_spans[family->head + 1]; i++) {
     const Span *span = &work->spans[i];
-    const uint32_t channels = work->passes->passes[span->pass].channels & family->banded_channels;
+    const uint32_t channels = channels_of_span (work, span) & family->banded_channels;
     samples += (uint64_t) span->rows * span->columns * (uint32_t) __builtin_popcount (channels);
     strips = MAX (strips, divide_up (span->rows, TILE_ROWS));
   }

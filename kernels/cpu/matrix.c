@@ -35,7 +35,8 @@ static bool
 suits (const Walk *walk)
 {
   const Sampler *sampler = walk->sampler;
-  bool suited = (walk->pass->kind == PASS_RGB || walk->pass->kind == PASS_YUV) &&
+  bool suited = (walk->pass->kind == PASS_RGB || walk->pass->kind == PASS_YUV ||
+                    (walk->pass->kind == PASS_UNCLIPPED && !sampler->clipping.of_cells)) &&
       sampler->access == ACCESS_BYTES && walk->step_x == 1;
   for (int i = 0; suited && i < 3; i++)
     suited = 1u << log2_x_of (sampler, i) <= HALF_PIXELS &&
@@ -48,7 +49,7 @@ static AVX2 void
 plan_conversion (const Walk *walk, size_t x, Converter *converter)
 {
   const Sampler *sampler = walk->sampler;
-  const MatrixRow *rows = walk->pass->kind == PASS_RGB ? sampler->matrix.rgb : sampler->matrix.yuv;
+  const MatrixRow *rows = walk->pass->kind == PASS_YUV ? sampler->matrix.yuv : sampler->matrix.rgb;
   const uint32_t zero_extends = 0x80808000;
   for (int i = 0; i < 3; i++) {
     uint32_t bytes[HALF_PIXELS];
@@ -119,30 +120,44 @@ convert_row_plainly (
 {
   for (uint32_t i = 0; i < n; i++) {
     uint32_t codes[MAX_TABLES] = { 0 };
-    find_tallies (walk->sampler, walk->pass, walk->pass->kind == PASS_RGB ? PASS_RGB : PASS_YUV,
+    find_tallies (walk->sampler, walk->pass, walk->pass->kind == PASS_YUV ? PASS_YUV : PASS_RGB,
         ACCESS_BYTES, x + i, y, codes);
     for (int table = 0; table < MAX_TABLES; table++)
       rooms[table].rows[row][i] = (uint8_t) codes[table];
   }
 }
 
-/* Counts the patch of @destination's span whose first sample is number (@left, @top). */
 static void
-count_converted (const Walk *walk, const Destination *destination, const Converter *converter,
-    uint32_t left, uint32_t top)
+convert_rows (const Walk *walk, const Converter *converter, PatchArea area, Unpacked *rooms)
+{
+  for (uint32_t row = 0; row < area.rows; row++) {
+    const uint32_t y = walk->y + (area.top + row) * walk->step_y;
+    if (!convert_row (walk, converter, area.x, y, area.columns, rooms, row))
+      convert_row_plainly (walk, area.x, y, area.columns, rooms, row);
+  }
+}
+
+bool
+cuhist_convert_patch (const Walk *walk, PatchArea area, Unpacked rooms[MAX_TABLES])
+{
+  if (!use_avx2 () || !suits (walk))
+    return false;
+  Converter converter;
+  plan_conversion (walk, area.x, &converter);
+  convert_rows (walk, &converter, area, rooms);
+  return true;
+}
+
+static void
+count_converted (
+    const Walk *walk, const Destination *destination, const Converter *converter, PatchArea area)
 {
   Unpacked rooms[MAX_TABLES];
-  const uint32_t columns = MIN (UNPACKED_COLUMNS, destination->span->columns - left),
-                 rows = MIN (TILE_ROWS, walk->rows - top), x = destination->span->x + left;
-  for (uint32_t row = 0; row < rows; row++) {
-    const uint32_t y = walk->y + (top + row) * walk->step_y;
-    if (!convert_row (walk, converter, x, y, columns, rooms, row))
-      convert_row_plainly (walk, x, y, columns, rooms, row);
-  }
+  convert_rows (walk, converter, area, rooms);
   for (int i = 0; i < MAX_TABLES; i++) {
     const Table *table = &walk->pass->tables[i];
     if (table->size && destination->channels >> table->channel & 1)
-      cuhist_count_patch (&(Patch){ rooms[i].rows[0], UNPACKED_ROW_BYTES, columns, rows },
+      cuhist_count_patch (&(Patch){ rooms[i].rows[0], UNPACKED_ROW_BYTES, area.columns, area.rows },
           &(Lookahead){ 0 }, &destination->counters[table->channel]);
   }
 }
@@ -156,12 +171,19 @@ cuhist_count_through_matrix (const Walk *walk, const Destination *destination)
   plan_conversion (walk, destination->span->x, &converter);
   for (uint32_t top = 0; top < walk->rows; top += TILE_ROWS) {
     for (uint32_t left = 0; left < destination->span->columns; left += UNPACKED_COLUMNS)
-      count_converted (walk, destination, &converter, left, top);
+      count_converted (
+          walk, destination, &converter, patch_area (walk, destination->span, left, top));
   }
   return true;
 }
 
 #else
+
+bool
+cuhist_convert_patch (const Walk *walk, PatchArea area, Unpacked rooms[MAX_TABLES])
+{
+  return false;
+}
 
 bool
 cuhist_count_through_matrix (const Walk *walk, const Destination *destination)

@@ -1,5 +1,6 @@
 engine_sources += files(
   'backend.c',
+  'clipped.c',
   'counters.c',
   'families.c',
   'general.c',
@@ -12,6 +13,7 @@ engine_sources += files(
   'records.c',
   'thumbnails.c',
   'tiles.c',
+  'unclipped.c',
   'unpack.c',
   'worker.c',
 )

@@ -14,27 +14,26 @@ typedef struct {
   bool in_place; /* the frame has its slots as a patch already */
 } Part;
 
-static Slots
-find_slots (const Walk *walk, const Span *span, const Table *table)
+Slots
+cuhist_find_slots (const Walk *walk, const Table *table, uint32_t first, uint32_t columns)
 {
   const Reader *now = &walk->sampler->current[table->component],
                *before = &walk->sampler->previous[table->component];
   const CuhistPlane *plane = &walk->planes[now->layout.plane];
   const size_t top = walk->y * now->row_bytes;
-  const uint32_t first = (uint32_t) span->begin[table->first_slot],
-                 end = (uint32_t) span->end[table->first_slot];
   Slots slots = {
     .packing = walk->pass->packing,
     .spacing = table->slot_spacing,
     .shift = now->layout.shift[0],
     .mask = table->size - 1,
     .big_endian = now->layout.big_endian,
+    .saturates = now->layout.saturates,
     .now = now->first_row + top,
     .before = walk->pass->reads_history ? before->first_row + top : NULL,
     .keeps = walk->keeps,
     .row_bytes = walk->step_y * now->row_bytes,
     .first = first,
-    .columns = (end - first + table->slot_spacing - 1) / table->slot_spacing,
+    .columns = columns,
     .rows = walk->rows,
   };
   slots.readable = plane->size - (size_t) (slots.now - (const uint8_t *) plane->data);
@@ -49,7 +48,8 @@ lie_side_by_side (const Slots *slots)
 {
   const bool native = !slots->big_endian && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
   return slots->spacing == 1 && !slots->before &&
-      (slots->packing == PACKING_8 || (slots->packing == PACKING_16 && native && !slots->shift));
+      (slots->packing == PACKING_8 ||
+          (slots->packing == PACKING_16 && native && !slots->shift && !slots->saturates));
 }
 
 /* Returns how many there are. None is empty. */
@@ -64,7 +64,10 @@ find_parts (const Walk *walk, Part *parts)
       if (!(destination->channels >> table->channel & 1) ||
           destination->span->end[table->first_slot] == 0)
         continue;
-      parts[n].slots = find_slots (walk, destination->span, table);
+      const uint32_t first = (uint32_t) destination->span->begin[table->first_slot],
+                     end = (uint32_t) destination->span->end[table->first_slot];
+      parts[n].slots = cuhist_find_slots (
+          walk, table, first, (end - first + table->slot_spacing - 1) / table->slot_spacing);
       parts[n].counters = &destination->counters[table->channel];
       parts[n].in_place = lie_side_by_side (&parts[n].slots);
       n++;
@@ -73,11 +76,9 @@ find_parts (const Walk *walk, Part *parts)
   return n;
 }
 
-/* For the first strip: it fetches the second. */
-static Lookahead
-look_ahead (const Part *parts, uint32_t n)
+Lookahead
+cuhist_look_ahead (const Slots *first, const Slots *last, size_t tiles)
 {
-  const Slots *first = &parts[0].slots, *last = &parts[n - 1].slots;
   const size_t row_bytes = first->row_bytes, left = slot_offset (first->packing, first->first),
                right = slot_offset (
                    last->packing, last->first + (size_t) last->columns * last->spacing),
@@ -85,9 +86,6 @@ look_ahead (const Part *parts, uint32_t n)
   const uintptr_t below = (uintptr_t) first->now + TILE_ROWS * row_bytes,
                   to_previous =
                       first->before ? (uintptr_t) first->before - (uintptr_t) first->now : 0;
-  size_t tiles = 0;
-  for (uint32_t i = 0; i < n; i++)
-    tiles += divide_up (parts[i].slots.columns, TILE_COLUMNS);
   if (4 * width <= 3 * row_bytes)
     return (Lookahead){ below + left, TILE_ROWS, row_bytes, width / tiles, to_previous };
   /* Where little lies between the rows, memory is quickest in order of address. */
@@ -147,7 +145,10 @@ cuhist_count_packed (const Walk *walk)
   const uint32_t n = find_parts (walk, parts);
   if (n == 0)
     return;
-  const Lookahead first = look_ahead (parts, n);
+  size_t tiles = 0;
+  for (uint32_t i = 0; i < n; i++)
+    tiles += divide_up (parts[i].slots.columns, TILE_COLUMNS);
+  const Lookahead first = cuhist_look_ahead (&parts[0].slots, &parts[n - 1].slots, tiles);
   for (uint32_t top = 0; top < walk->rows; top += TILE_ROWS) {
     Lookahead lookahead = first;
     lookahead.next += top * parts[0].slots.row_bytes;

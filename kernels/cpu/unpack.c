@@ -15,7 +15,8 @@ read_slot (const Slots *slots, Packing packing, const uint8_t *row, size_t slot)
   if (packing == PACKING_3X10)
     return (at[0] | at[1] << 8 | at[2] << 16 | (uint32_t) at[3] << 24) >> slot % 3 * 10 & 1023;
   const uint16_t word = (uint16_t) (at[0] | at[1] << 8);
-  return (slots->big_endian ? __builtin_bswap16 (word) : word) >> slots->shift & slots->mask;
+  const uint32_t value = slots->big_endian ? __builtin_bswap16 (word) : word;
+  return slots->saturates ? MIN (value, slots->mask) : value >> slots->shift & slots->mask;
 }
 
 PORTABLE void
@@ -135,8 +136,10 @@ gather_codes (const Slots *slots, const uint8_t *at, Packing packing, size_t spa
     return codes;
   if (slots->big_endian)
     codes = _mm256_slli_epi16 (codes, 8) | _mm256_srli_epi16 (codes, 8);
-  return _mm256_srlv_epi32 (codes, _mm256_set1_epi32 ((int) slots->shift)) &
-      _mm256_set1_epi16 ((short) slots->mask);
+  const __m256i tops = _mm256_set1_epi16 ((short) slots->mask);
+  if (slots->saturates)
+    return _mm256_min_epu16 (codes, tops);
+  return _mm256_srlv_epi32 (codes, _mm256_set1_epi32 ((int) slots->shift)) & tops;
 }
 
 AVX2 PORTABLE __m256i

@@ -22,7 +22,7 @@ typedef struct {
   Packing packing;
   uint32_t spacing;
   uint32_t shift, mask; /* of a sample in its slot, for PACKING_16 */
-  bool big_endian;
+  bool big_endian, saturates;
   const uint8_t *now;    /* the start of its first row */
   const uint8_t *before; /* the same in the previous frame; NULL: no differences are taken */
   bool keeps;            /* the slots replace those there. Only for a spacing of 1 in whole words */

@@ -96,8 +96,8 @@ make_walk (const Worker *worker, const Destination *destinations, uint32_t n)
   const Work *work = worker->crew->work;
   const Span *span = destinations[0].span;
   return (Walk){ &worker->sampler, work->inputs[worker->input].frame.planes,
-    &work->passes->passes[span->pass], span->y, span->rows, work->outline.step_x,
-    row_step (work, worker->input), destinations, n };
+    &work->passes->passes[span->pass], work->passes->riders, span->y, span->rows,
+    work->outline.step_x, row_step (work, worker->input), destinations, n };
 }
 
 static void
@@ -105,6 +105,8 @@ count_walk (const Walk *walk)
 {
   if (walk->pass->kind == PASS_PACKED)
     cuhist_count_packed (walk);
+  else if (walk->pass->kind == PASS_UNCLIPPED)
+    cuhist_count_unclipped (walk);
   else
     cuhist_count_general (walk);
 }
@@ -118,7 +120,7 @@ count_band (Worker *worker, const Family *family, uint32_t band)
        span++) {
     const uint32_t from = cuhist_rows_before_band (span, band, family->n_bands),
                    to = cuhist_rows_before_band (span, band + 1, family->n_bands);
-    if (from == to || !(work->passes->passes[span->pass].channels & family->banded_channels))
+    if (from == to || !(channels_of_span (work, span) & family->banded_channels))
       continue;
     const Destination destination = { span, worker->head, family->banded_channels };
     Walk walk = make_walk (worker, &destination, 1);
@@ -154,11 +156,27 @@ count_abreast (Worker *worker, uint32_t first, uint32_t n)
   }
 }
 
+/* Once @channels have been counted into them, from @region's own spans. */
+static void
+fold_counters (const Worker *worker, uint32_t region, Counters *counters, uint32_t channels)
+{
+  const Work *work = worker->crew->work;
+  const uint32_t *first_spans = &worker->crew->division.first_spans[region];
+  for (const Span *span = work->spans + first_spans[0]; span < work->spans + first_spans[1];
+       span++) {
+    if (span->riders)
+      cuhist_add_riders (work->passes, &(Destination){ span, counters, channels });
+  }
+  for (uint32_t i = 0; i < work->outline.plan->n_channels; i++)
+    cuhist_counters_fold (&counters[i]);
+}
+
 static void
 finish_zone (Worker *worker, const Family *family, uint32_t region, Counters *counters)
 {
-  for (uint32_t i = 0; i < worker->crew->work->outline.plan->n_channels; i++) {
-    cuhist_counters_fold (&counters[i]);
+  const Work *work = worker->crew->work;
+  fold_counters (worker, region, counters, ~(uint32_t) work->regions[region].skipped_channels);
+  for (uint32_t i = 0; i < work->outline.plan->n_channels; i++) {
     if (family->zoned_channels >> i & 1)
       cuhist_counters_add (&worker->head[i], &counters[i]);
   }
@@ -232,8 +250,7 @@ count_family (Worker *worker, Family *family, uint64_t piece)
       n_counted += count_zones (worker, family, family->head + 1 + index - family->n_bands);
     }
   }
-  for (uint32_t i = 0; i < work->outline.plan->n_channels; i++)
-    cuhist_counters_fold (&worker->head[i]);
+  fold_counters (worker, family->head, worker->head, family->banded_channels);
   if (n_counted == pieces_of (family) && !work->outline.wide)
     cuhist_records_add_counters (&worker->records, family->head, worker->head);
   else

@@ -23,6 +23,7 @@ cuhist_describe_sampler (Sampler *sampler, const Launches *launches, uint32_t in
   const DeviceFrames *frames = &launches->frames[input];
   cuhist_work_sampler (work, &work->inputs[input], frames->current, frames->previous, sampler);
   sampler->edges = (const double *) launches->scratch->addresses[AREA_EDGES];
+  sampler->hlg = (const HlgTables *) launches->scratch->addresses[AREA_HLG];
 }
 
 void
@@ -46,6 +47,7 @@ cuhist_describe_portions (Launch *launch, const Launches *launches, const Counti
   launch->destination = launches->destination;
   cuhist_describe_sampler (&launch->sampler, launches, counting->first_input);
   memcpy (launch->passes, work->passes->passes, work->passes->n_passes * sizeof (Pass));
+  memcpy (launch->riders, work->passes->riders, sizeof launch->riders);
 }
 
 static void

@@ -57,7 +57,8 @@ class PackedCounter
   ptrdiff_t to_previous;
   uint32_t tables[Period]; /* shared address of this lane's first counter */
   bool counted[Period];
-  uint32_t counter_bytes, byte_order, shift, depth;
+  uint32_t counter_bytes;
+  Halves halves;
 
   __device__ __forceinline__ Vector load (uint32_t index) const
   {
@@ -114,9 +115,9 @@ class PackedCounter
 
   __device__ __forceinline__ void count (const Vector &vector) const
   {
-    Slots<Packed> slots (vector.bits, byte_order, shift, depth);
+    Slots<Packed> slots (vector.bits, halves);
     if (Differences)
-      slots.subtract (Slots<Packed> (vector.previous_bits, byte_order, shift, depth));
+      slots.subtract (Slots<Packed> (vector.previous_bits, halves));
     if (Differences && How == Fit::Whole && piece.keeps)
       *vector.previous = vector.bits;
     constexpr bool always_in_phase = How == Fit::Whole && SLOTS % Period == 0;
@@ -139,11 +140,8 @@ class PackedCounter
   __device__ __forceinline__ void prepare_counters ()
   {
     const Pass &pass = launch.passes[piece.span.pass];
-    const CuhistComponent &layout = launch.sampler.current[pass.component].layout;
     counter_bytes = sizeof (uint32_t) << piece.log2_copies;
-    byte_order = layout.big_endian ? SWAPPED_HALVES : NATIVE_HALVES;
-    shift = layout.shift[0];
-    depth = layout.depth;
+    halves = halves_of (launch.sampler.current[pass.component].layout);
 #pragma unroll
     for (int place = 0; place < Period; place++) {
       counted[place] = pass.table_at[place] != NO_TABLE;

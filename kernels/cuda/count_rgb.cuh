@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* RGB from 4:2:0 and 4:2:2 planes: a thread takes a vector of luma, and the chroma that it shares.
- */
+/* RGB, and what follows from it, from 4:2:0 and 4:2:2 planes: a thread takes a vector of luma, and
+ * the chroma that it shares. */
 
 #pragma once
 
@@ -11,7 +11,7 @@
 namespace cuhist
 {
 
-template <Packing Packed>
+template <Packing Packed, PassKind Kind>
 class RgbCounter
 {
   static constexpr uint32_t PIXELS = Slots<Packed>::COUNT;
@@ -26,7 +26,8 @@ class RgbCounter
   __device__ __forceinline__ Slots<Packed> slots_of (uint4 vector, int component) const
   {
     const CuhistComponent &layout = sampler.current[component].layout;
-    return Slots<Packed> (vector, NATIVE_HALVES, layout.shift[0], layout.depth);
+    return Slots<Packed> (
+        vector, { NATIVE_HALVES, layout.shift[0], layout.depth, layout.saturates });
   }
 
   /* With U in its first half, and V in its second. */
@@ -59,6 +60,10 @@ class RgbCounter
         chroma.code ((PIXELS + i) / 2) };
       uint32_t codes[MAX_TABLES];
       rgb_of_pixel ({ &sampler, ACCESS }, pixel, codes);
+      if (Kind == PASS_UNCLIPPED)
+        mark_if_clipped (&sampler.clipping, codes, 3);
+      if (Kind == PASS_HLG)
+        codes[0] = hlg_code_of (sampler.hlg, codes);
 #pragma unroll
       for (int table = 0; table < Tables; table++) {
         if (Whole || (inside >> i & pass.wanted >> table & 1))
@@ -95,21 +100,35 @@ public:
       const Slots<Packed> chroma = slots_of (load_chroma (vector, y), 1);
       const uint32_t inside =
           ALL_PIXELS << (max (x0, x) - x) & ALL_PIXELS >> (max (x + PIXELS, x1) - x1);
-      if (inside == ALL_PIXELS && pass.wanted == RED_GREEN_BLUE)
+      if (Kind == PASS_HLG)
+        count<1, false> (luma, chroma, inside);
+      else if (inside == ALL_PIXELS && pass.wanted == RED_GREEN_BLUE)
         count<3, true> (luma, chroma, inside);
       else
-        count<MAX_TABLES, false> (luma, chroma, inside);
+        count<Kind == PASS_RGB ? MAX_TABLES : 3, false> (luma, chroma, inside);
     }
   }
 };
+
+template <Packing Packed>
+__device__ __forceinline__ void
+count_packing_rgb (const Launch &launch, const Piece &piece)
+{
+  if (piece.kind == PASS_RGB)
+    RgbCounter<Packed, PASS_RGB> (launch, piece).run ();
+  else if (piece.kind == PASS_UNCLIPPED)
+    RgbCounter<Packed, PASS_UNCLIPPED> (launch, piece).run ();
+  else
+    RgbCounter<Packed, PASS_HLG> (launch, piece).run ();
+}
 
 __device__ __forceinline__ void
 count_vector_rgb (const Launch &launch, const Piece &piece)
 {
   if (piece.packing == PACKING_8)
-    RgbCounter<PACKING_8> (launch, piece).run ();
+    count_packing_rgb<PACKING_8> (launch, piece);
   else
-    RgbCounter<PACKING_16> (launch, piece).run ();
+    count_packing_rgb<PACKING_16> (launch, piece);
 }
 
 } // namespace cuhist

@@ -13,7 +13,7 @@ namespace cuhist
 {
 
 /* Skipped is the one place in the period that is not counted, as RGBA's alpha, or else -1. */
-template <Packing Packed, int Skipped>
+template <Packing Packed, int Skipped, bool Saturates>
 __device__ __forceinline__ void
 count_stripe (const StripeLaunch &launch)
 {
@@ -61,7 +61,7 @@ count_stripe (const StripeLaunch &launch)
     for (int i = 0; i < LOADS; i++) {
       if (index + i * STRIPE_THREADS >= n_vectors)
         break;
-      const Slots<Packed> slots (loaded[i], stripe.byte_order, stripe.shift, depth);
+      const Slots<Packed> slots (loaded[i], { stripe.byte_order, stripe.shift, depth, Saturates });
       load (loaded[i], index + (i + LOADS) * STRIPE_THREADS);
 #pragma unroll
       for (int slot = 0; slot < Slots<Packed>::COUNT; slot++) {

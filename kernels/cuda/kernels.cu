@@ -4,6 +4,7 @@
  */
 
 #include "apply/paint.h"
+#include "count_colors.cuh"
 #include "count_general.cuh"
 #include "count_packed.cuh"
 #include "count_rgb.cuh"
@@ -34,7 +35,10 @@ __launch_bounds__ (MAX_BLOCK_THREADS, 1)
   } else if (piece.row_vectors > 0) {
     let_delivery_start ();
     clear_for_next_launch (launch.destination.clearing);
-    count_vector_rgb (launch, piece);
+    if (piece.period > 0)
+      count_vector_colors (launch, piece);
+    else
+      count_vector_rgb (launch, piece);
   } else {
     let_delivery_start ();
     clear_for_next_launch (launch.destination.clearing);
@@ -42,7 +46,7 @@ __launch_bounds__ (MAX_BLOCK_THREADS, 1)
       block_histogram_atomic (tallies, piece.counts (table.rank), start);
     });
   }
-  flush_piece (launch, piece);
+  flush_any_piece (launch, piece);
 }
 
 /* These measure faster when held to 32 registers, which nvcc can be told from 12.4. */
@@ -52,11 +56,11 @@ __launch_bounds__ (MAX_BLOCK_THREADS, 1)
 #define STRIPE_BOUNDS __launch_bounds__ (STRIPE_THREADS)
 #endif
 
-#define STRIPE_KERNEL(name, packing, skipped)                           \
+#define STRIPE_KERNEL(name, packing, skipped, saturates)                \
   extern "C" __global__ void STRIPE_BOUNDS count_shared_atomic_##name ( \
       const __grid_constant__ StripeLaunch launch)                      \
   {                                                                     \
-    count_stripe<packing, skipped> (launch);                            \
+    count_stripe<packing, skipped, saturates> (launch);                 \
   }
 STRIPE_KERNELS (STRIPE_KERNEL)
 
@@ -68,7 +72,12 @@ __launch_bounds__ (MAX_BLOCK_THREADS, 1) count_global_atomic (const __grid_const
   count_any<1> (launch, piece, [&] (const Table &table, uint32_t (&tallies)[1], Start) {
     /* One lane adds for all that hold its value, or flat pictures would queue at one address. */
     const uint32_t equal_lanes = __match_any_sync (~0u, tallies[0]);
-    if (tallies[0] != NO_SAMPLE && equal_lanes >> threadIdx.x % 32 == 1)
+    if (tallies[0] == NO_SAMPLE || equal_lanes >> threadIdx.x % 32 != 1)
+      return;
+    if (piece.kind == PASS_UNCLIPPED)
+      add_unclipped (launch, piece.span, &table - launch.passes[piece.span.pass].tables, tallies[0],
+          __popc (equal_lanes));
+    else
       add_to_destination (
           launch.destination, piece.span.region, table, tallies[0], __popc (equal_lanes));
   });
@@ -85,7 +94,7 @@ __launch_bounds__ (SORT_THREADS) count_sort (const __grid_constant__ Launch laun
       launch, piece, [&] (const Table &table, uint32_t (&tallies)[SORT_ITEMS], Start start) {
         block_histogram_sort (storage, tallies, piece.counts (table.rank), start);
       });
-  flush_piece (launch, piece);
+  flush_any_piece (launch, piece);
 }
 
 extern "C" __global__ void

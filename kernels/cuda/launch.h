@@ -10,6 +10,9 @@
 #define MAX_BLOCK_THREADS 1024
 #define MAX_LOG2_COPIES 5
 #define VECTOR_BYTES 16
+#define VECTOR_SLOTS(packing) ((packing) == PACKING_8 ? 16 : (packing) == PACKING_16 ? 8 : 12)
+/* A *run* is the fewest vectors of a row that hold whole pixels, of @period slots each. */
+#define RUN_VECTORS(slots, period) ((slots) % (period) ? (period) : 1)
 #define SORT_THREADS 256
 #define SORT_ITEMS 8
 #define SORT_STORAGE_BYTES (12 * 1024)
@@ -23,7 +26,7 @@ typedef struct __attribute__ ((aligned (16))) {
   uint64_t first_row_offset; /* in the plane */
   uint64_t row_step;         /* bytes */
   uint32_t first_byte;       /* of a row */
-  uint32_t row_vectors;      /* RGB has them too, if it is derived from whole vectors; else 0 */
+  uint32_t row_vectors; /* colours have them too, if they are read from whole vectors; else 0 */
   uint32_t row_vectors_reciprocal; /* ceil (2^32 / row_vectors) */
   uint8_t plane;
   uint8_t kind, packing, period; /* as its pass's */
@@ -77,17 +80,19 @@ typedef struct {
   Destination destination;
   Sampler sampler;
   Pass passes[CUHIST_MAX_CHANNELS];
+  Table riders[MAX_TABLES];
 } Launch;
 
 #define MAX_STRIPES 4
 #define STRIPE_THREADS 1024
-/* Each one's name, its packing, and the place in the period that it skips. */
-#define STRIPE_KERNELS(KERNEL)  \
-  KERNEL (8, PACKING_8, -1)     \
-  KERNEL (8_xrgb, PACKING_8, 0) \
-  KERNEL (8_rgbx, PACKING_8, 3) \
-  KERNEL (16, PACKING_16, -1)   \
-  KERNEL (3x10, PACKING_3X10, -1)
+/* Each one's name, its packing, the place in the period that it skips, and whether it saturates. */
+#define STRIPE_KERNELS(KERNEL)                 \
+  KERNEL (8, PACKING_8, -1, false)             \
+  KERNEL (8_xrgb, PACKING_8, 0, false)         \
+  KERNEL (8_rgbx, PACKING_8, 3, false)         \
+  KERNEL (16, PACKING_16, -1, false)           \
+  KERNEL (16_saturating, PACKING_16, -1, true) \
+  KERNEL (3x10, PACKING_3X10, -1, false)
 /* Byte permutations for a pair of 16-bit words. */
 #define NATIVE_HALVES 0x3210
 #define SWAPPED_HALVES 0x2301

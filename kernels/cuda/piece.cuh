@@ -61,6 +61,39 @@ flush_window (const Launch &launch, const Piece &piece, const Table &table, uint
   return true;
 }
 
+/* @tally is what an unclipped pass found for its table @index: see formulas/unclipped.h. */
+__device__ __forceinline__ void
+add_unclipped (
+    const Launch &launch, const Span &span, uint32_t index, uint32_t tally, uint32_t count)
+{
+  const Table &table = launch.passes[span.pass].tables[index], &rider = launch.riders[index];
+  if (tally < table.size)
+    add_to_destination (launch.destination, span.region, table, tally, count);
+  if (rides_in (&rider, &span))
+    add_to_destination (launch.destination, span.region, rider, tally & (table.size - 1), count);
+}
+
+__device__ __forceinline__ void
+flush_unclipped (const Launch &launch, const Piece &piece)
+{
+  const Pass &pass = launch.passes[piece.span.pass];
+  const uint32_t bins = min (piece.window_size, pass.widest - piece.window_start);
+  __syncthreads ();
+
+  uint32_t first = threadIdx.x;
+#pragma unroll 1
+  for (uint32_t i = 0; i < MAX_TABLES; i++) {
+#pragma unroll 1
+    for (uint32_t bin = first; pass.tables[i].size && bin < bins; bin += blockDim.x) {
+      const uint32_t count = piece.counts (pass.tables[i].rank).total (bin);
+      if (count)
+        add_unclipped (launch, piece.span, i, piece.window_start + bin, count);
+    }
+    first = (first - bins) & (blockDim.x - 1);
+  }
+}
+
+/* For any other kind of pass. */
 __device__ __forceinline__ void
 flush_piece (const Launch &launch, const Piece &piece)
 {
@@ -85,6 +118,15 @@ flush_piece (const Launch &launch, const Piece &piece)
     }
     first = (first - bins) & (blockDim.x - 1);
   }
+}
+
+__device__ __forceinline__ void
+flush_any_piece (const Launch &launch, const Piece &piece)
+{
+  if (piece.kind == PASS_UNCLIPPED)
+    flush_unclipped (launch, piece);
+  else
+    flush_piece (launch, piece);
 }
 
 } // namespace cuhist

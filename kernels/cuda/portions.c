@@ -48,8 +48,10 @@ draft_span (Draft *draft, const Span *span, const Division *division, const Coun
     cuhist_find_packed_vectors (portion, work, input);
     row_cost = (uint64_t) portion->row_vectors * VECTOR_BYTES * pass->cost;
     index_scale = (uint64_t) portion->row_vectors * portion->row_vectors;
-  } else if (cuhist_find_rgb_vectors (portion, work, input)) {
-    row_cost = (uint64_t) span->columns * VECTOR_RGB_COST * (portion->packing == PACKING_8 ? 1 : 2);
+  } else if (cuhist_find_rgb_vectors (portion, work, input) ||
+      cuhist_find_color_vectors (portion, work, input)) {
+    row_cost = (uint64_t) span->columns * VECTOR_RGB_COST *
+        (portion->packing == PACKING_8 ? 1 : 2) * (pass->kind == PASS_HLG ? 2 : 1);
   }
   draft->cost = span->rows * row_cost;
 
@@ -67,28 +69,37 @@ draft_span (Draft *draft, const Span *span, const Division *division, const Coun
   }
 }
 
+/* A row of STRIPE_KERNELS. */
+typedef struct {
+  Packing packing;
+  int skipped;
+  bool saturates;
+} StripeKernel;
+
 static bool
-can_stripe (const Portion *portion, const Work *work, Packing packing, int skipped)
+can_stripe (const Portion *portion, const Work *work, const StripeKernel *kernel)
 {
   const Pass *pass = &work->passes->passes[portion->span.pass];
-  bool can = portion->kind == PASS_PACKED && !portion->differences && portion->packing == packing &&
+  bool can = portion->kind == PASS_PACKED && !portion->differences &&
+      portion->packing == kernel->packing &&
+      work->outline.plan->format.components[pass->component].saturates == kernel->saturates &&
       portion->period == MAX_PERIOD && !portion->ragged && portion->windows == 1 &&
       pass->widest >= 4 && work->input_outlines[portion->input].sizes[portion->plane] <= UINT32_MAX;
   for (int place = 0; place < MAX_PERIOD; place++)
-    can &= (pass->table_at[place] == NO_TABLE) == (place == skipped);
+    can &= (pass->table_at[place] == NO_TABLE) == (place == kernel->skipped);
   return can;
 }
 
 static int
 find_stripe_kernel (const Draft *drafts, uint32_t n, const Work *work)
 {
-#define DESCRIBE(name, packing, skipped) { packing, skipped },
-  static const int kernels[][2] = { STRIPE_KERNELS (DESCRIBE) };
+#define DESCRIBE(name, ...) { __VA_ARGS__ },
+  static const StripeKernel kernels[] = { STRIPE_KERNELS (DESCRIBE) };
 #undef DESCRIBE
   for (int kernel = 0; kernel < (int) (sizeof kernels / sizeof kernels[0]); kernel++) {
     bool can = n <= MAX_STRIPES;
     for (uint32_t i = 0; can && i < n; i++)
-      can = can_stripe (&drafts[i].portion, work, kernels[kernel][0], kernels[kernel][1]);
+      can = can_stripe (&drafts[i].portion, work, &kernels[kernel]);
     if (can)
       return kernel;
   }

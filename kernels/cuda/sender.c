@@ -32,6 +32,7 @@ destination_words (const Destination *destination, uint32_t n_regions)
 static void
 use_plan_areas (AreaUse *uses, const CuhistPlan *plan, bool binned)
 {
+  uses[AREA_HLG] = (AreaUse){ plan->hlg_size, plan->hlg, plan->serial };
   for (uint32_t i = 0; i < plan->n_channels; i++) {
     if (plan->channels[i].info.codes == 0)
       uses[AREA_EDGES] =

@@ -26,23 +26,39 @@ increment_shared (uint32_t address)
   atomicAdd ((uint32_t *) __cvta_shared_to_generic (address), 1);
 }
 
+/* How 16-bit slots hold their codes. */
+struct Halves {
+  uint32_t byte_order, shift, depth;
+  bool saturates;
+};
+
+__device__ __forceinline__ Halves
+halves_of (const CuhistComponent &layout)
+{
+  return { (uint32_t) (layout.big_endian ? SWAPPED_HALVES : NATIVE_HALVES), layout.shift[0],
+    layout.depth, layout.saturates };
+}
+
 template <Packing Packed>
 class Slots
 {
   uint32_t words[4];
 
 public:
-  static constexpr int COUNT = Packed == PACKING_8 ? 16 : Packed == PACKING_16 ? 8 : 12;
+  static constexpr int COUNT = VECTOR_SLOTS (Packed);
 
-  /* Only 16-bit slots use the last three. */
-  __device__ __forceinline__ Slots (
-      uint4 vector, uint32_t byte_order, uint32_t shift, uint32_t depth)
+  Slots () = default;
+
+  __device__ __forceinline__ Slots (uint4 vector, const Halves &halves)
       : words{ vector.x, vector.y, vector.z, vector.w }
   {
     if (Packed == PACKING_16) {
+      const uint32_t tops = ((1u << halves.depth) - 1) * 0x10001;
 #pragma unroll
-      for (uint32_t &word : words)
-        word = __byte_perm (word, 0, byte_order) >> shift & ((1u << depth) - 1) * 0x10001;
+      for (uint32_t &word : words) {
+        word = __byte_perm (word, 0, halves.byte_order);
+        word = halves.saturates ? __vminu2 (word, tops) : word >> halves.shift & tops;
+      }
     }
   }
 

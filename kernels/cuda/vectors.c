@@ -44,7 +44,7 @@ cuhist_find_packed_vectors (Portion *portion, const Work *work, uint32_t input)
                  end_byte = (three_to_a_word ? (end + 2) / 3 : end) * c->word_bytes;
   const uint32_t first_vector = first_byte / VECTOR_BYTES,
                  end_vector = (end_byte + VECTOR_BYTES - 1) / VECTOR_BYTES;
-  const int32_t vector_slots = three_to_a_word ? 12 : pass->packing == PACKING_8 ? 16 : 8;
+  const int32_t vector_slots = VECTOR_SLOTS (pass->packing);
   const int32_t first = (int32_t) first_vector * vector_slots,
                 last = (int32_t) end_vector * vector_slots;
 
@@ -75,7 +75,7 @@ has_rgb_vectors (const CuhistFormat *format)
   const uint32_t word = c[0].word_bytes;
   const bool interleaved = c[1].plane == c[2].plane;
   bool has = format->model == CUHIST_MODEL_YUV && (word == 2 || (word == 1 && c[0].depth == 8)) &&
-      c[1].log2_x == 1 && c[1].shift[0] == c[2].shift[0] &&
+      c[1].log2_x == 1 && c[1].shift[0] == c[2].shift[0] && c[1].saturates == c[2].saturates &&
       (!interleaved || c[1].offset[0] + c[2].offset[0] == (int) word);
   for (int i = 0; i < 3; i++)
     has &= c[i].word_bytes == word && c[i].group_samples == 1 && !c[i].big_endian && !c[i].mosaic &&
@@ -83,13 +83,21 @@ has_rgb_vectors (const CuhistFormat *format)
   return has;
 }
 
+static bool
+may_read_vectors (const Work *work, uint32_t input)
+{
+  return work->algorithm == CUHIST_ALGORITHM_SHARED_ATOMIC && work->outline.step_x == 1 &&
+      work->input_outlines[input].width <= CUHIST_MAX_SIZE;
+}
+
 bool
 cuhist_find_rgb_vectors (Portion *portion, const Work *work, uint32_t input)
 {
   const CuhistFormat *format = &work->outline.plan->format;
   const InputOutline *frame = &work->input_outlines[input];
-  if (portion->kind != PASS_RGB || work->algorithm != CUHIST_ALGORITHM_SHARED_ATOMIC ||
-      portion->windows > 1 || work->outline.step_x > 1 || frame->width > CUHIST_MAX_SIZE ||
+  const bool needs_rgb =
+      portion->kind == PASS_RGB || portion->kind == PASS_UNCLIPPED || portion->kind == PASS_HLG;
+  if (!needs_rgb || portion->windows > 1 || !may_read_vectors (work, input) ||
       !has_rgb_vectors (format))
     return false;
 
@@ -104,5 +112,29 @@ cuhist_find_rgb_vectors (Portion *portion, const Work *work, uint32_t input)
   }
   portion->packing = pixels == VECTOR_BYTES ? PACKING_8 : PACKING_16;
   portion->row_vectors = end_vector - portion->span.x / pixels;
+  return true;
+}
+
+bool
+cuhist_find_color_vectors (Portion *portion, const Work *work, uint32_t input)
+{
+  const CuhistPlan *plan = work->outline.plan;
+  const InputOutline *frame = &work->input_outlines[input];
+  if (portion->kind != PASS_UNCLIPPED || portion->period == 0 || !may_read_vectors (work, input) ||
+      (portion->packing == PACKING_3X10 && portion->period != 3))
+    return false;
+
+  const uint32_t slots = VECTOR_SLOTS (portion->packing),
+                 vectors = RUN_VECTORS (slots, portion->period),
+                 pixels = vectors * slots / portion->period,
+                 end_run = (portion->span.x + portion->span.columns + pixels - 1) / pixels;
+  for (uint32_t i = 0; i < colors_of (&plan->clipping); i++) {
+    const uint32_t plane = plan->format.components[i].plane;
+    if ((frame->phases[plane] | frame->strides[plane]) % VECTOR_BYTES ||
+        (frame->height - 1) * frame->strides[plane] + (size_t) end_run * vectors * VECTOR_BYTES >
+            frame->sizes[plane])
+      return false;
+  }
+  portion->row_vectors = end_run - portion->span.x / pixels;
   return true;
 }

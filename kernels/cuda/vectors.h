@@ -11,3 +11,5 @@
 void cuhist_find_packed_vectors (Portion *portion, const Work *work, uint32_t input);
 /* False, with nothing set, unless the pass derives RGB from planes that allow it. */
 bool cuhist_find_rgb_vectors (Portion *portion, const Work *work, uint32_t input);
+/* The same for an unclipped pass whose colours are packed. Its @row_vectors are then runs. */
+bool cuhist_find_color_vectors (Portion *portion, const Work *work, uint32_t input);

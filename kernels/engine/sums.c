@@ -17,13 +17,13 @@ cuhist_sum_new (CuhistEngine *engine, const CuhistPlan *plan, uint32_t n_channel
     return NULL;
   }
   CuhistSum wanted = { engine, .n_channels = n_channels, .n_regions = n_regions };
-  uint32_t widest = 1;
+  uint32_t widths[CUHIST_MAX_CHANNELS];
   for (uint32_t i = 0; i < n_channels; i++) {
     wanted.sizes[i] = plan->channels[i].n_tallies;
     wanted.region_tallies += wanted.sizes[i];
-    widest = MAX (widest, MIN (wanted.sizes[i], CUHIST_MAX_BINS));
+    widths[i] = MIN (wanted.sizes[i], CUHIST_MAX_BINS);
   }
-  const uint32_t most = MIN (CUHIST_MAX_REGIONS, CUHIST_MAX_COUNTERS / (n_channels * widest));
+  const uint32_t most = cuhist_regions_that_fit (plan, n_channels, widths);
   if (n_regions > most) {
     cuhist_set_error (error, CUHIST_ERROR_INVALID,
         "%u regions: at most %u fit the limits of %d regions and of %d for regions x channels x "

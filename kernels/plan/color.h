@@ -23,6 +23,19 @@ typedef struct {
   bool from_rgb;
 } ColorMatrix;
 
+/* Which pixels the unclipped channels take. */
+typedef struct {
+  uint32_t codes;
+  uint16_t lowest, highest; /* of those that are not clipped */
+  bool of_cells;            /* the pixels are the cells of a mosaic */
+} Clipping;
+
+PORTABLE uint32_t
+colors_of (const Clipping *clipping)
+{
+  return clipping->of_cells ? 4 : 3;
+}
+
 PORTABLE uint32_t
 apply_row (const MatrixRow *row, const uint32_t pixel[3], uint32_t depth, bool narrow)
 {

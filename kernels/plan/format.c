@@ -30,6 +30,8 @@ component_fault (const CuhistComponent *c)
     return "log2_x and log2_y must be 0 to 3";
   if (c->x_phase >> c->log2_x || c->y_phase >> c->log2_y)
     return "a phase must be less than the subsampling";
+  if (c->saturates && (c->type != CUHIST_TYPE_UNSIGNED || c->shift[0] || c->group_samples > 1))
+    return "samples that saturate must be unsigned, with no shift, and one to a group";
   for (int k = 0; k < c->group_samples; k++) {
     if (c->shift[k] + c->depth > 8 * c->word_bytes)
       return "shift and depth must fit the word";
@@ -59,6 +61,8 @@ cuhist_format_resolve (CuhistFormat *format, CuhistError *error)
     const char *fault = component_fault (c);
     if (fault)
       return INVALID (error, "component %u: %s", i, fault);
+    /* No value is too large for a whole word. */
+    c->saturates &= c->depth < 8 * c->word_bytes;
   }
 
   if (format->kr == 0 && format->kb == 0) {
@@ -91,6 +95,36 @@ cuhist_format_lacks_color (const CuhistFormat *format)
   return NULL;
 }
 
+bool
+cuhist_format_find_cell_end (const CuhistFormat *format, uint32_t *component)
+{
+  uint32_t places = 0;
+  for (uint32_t i = 0; i < format->n_components; i++) {
+    const CuhistComponent *c = &format->components[i];
+    if (!c->mosaic || c->log2_x != 1 || c->log2_y != 1 || c->type != CUHIST_TYPE_UNSIGNED ||
+        c->depth != format->components[0].depth)
+      return false;
+    places |= 1u << place_in_cell (c);
+    if (place_in_cell (c) == 3)
+      *component = i;
+  }
+  return places == 15;
+}
+
+Clipping
+cuhist_format_clipping (const CuhistFormat *format, uint32_t codes)
+{
+  uint32_t lowest = format->lowest_unclipped, highest = MIN (format->highest_unclipped, codes - 1),
+           end;
+  if (format->lowest_unclipped == 0 && format->highest_unclipped == 0) {
+    lowest = 1;
+    highest = codes - 2;
+  }
+  const bool of_cells = cuhist_format_find_cell_end (format, &end);
+  return lowest <= highest ? (Clipping){ codes, (uint16_t) lowest, (uint16_t) highest, of_cells }
+                           : (Clipping){ codes, 1, 0, of_cells };
+}
+
 /* A component's normalised value is (code - zero) / span. */
 typedef struct {
   double zero, span;
@@ -103,6 +137,15 @@ scale_of (uint32_t depth, bool limited_range, bool is_chroma)
   if (limited_range)
     return is_chroma ? (Scale){ 128 * unit, 224 * unit } : (Scale){ 16 * unit, 219 * unit };
   return (Scale){ is_chroma ? 128 * unit : 0, 256 * unit - 1 };
+}
+
+double
+cuhist_format_rgb_level (const CuhistFormat *format, uint32_t depth, uint32_t code)
+{
+  /* Stored RGB keeps its range. */
+  const Scale scale =
+      scale_of (depth, format->limited_range && format->model == CUHIST_MODEL_RGB, false);
+  return (code - scale.zero) / scale.span;
 }
 
 static MatrixRow

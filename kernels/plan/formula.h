@@ -13,7 +13,7 @@
 #define MAX_TABLES 4
 
 typedef struct {
-  CuhistSource source; /* a new one takes the number after the last */
+  CuhistSource source; /* a new one takes the number after the last that has a name */
   const char *name;
   uint32_t codes; /* 0: as many as the samples that it is derived from have */
   bool circular;  /* its codes are equal steps around a circle */
@@ -24,6 +24,7 @@ typedef enum {
   READS_RGB,    /* the same, and they must be RGB */
   READS_CHROMA, /* the same, at each chroma sample */
   READS_LEVEL,  /* the luma of RGB, or else the channel's component: see read_level () */
+  READS_COLORS, /* as READS_PIXEL, or the four components of a mosaic at each of its cells */
 } Reads;
 
 typedef struct {

@@ -4,6 +4,8 @@ formulas = [
   ['yuv', 3],
   ['chroma', 3],
   ['difference', 1],
+  ['unclipped', 4],
+  ['hlg', 1],
 ]
 
 includes = []

@@ -44,24 +44,34 @@ typedef struct {
   uint8_t n_tables;
   uint8_t wanted; /* a bit for each table that has a size */
   uint8_t packing;
-  uint8_t period;               /* 3 or 4 */
-  uint8_t table_at[MAX_PERIOD]; /* for slot i % period */
+  /* Packed: 3 or 4, and the table of slot i % period. Unclipped: the slots from pixel to pixel in a
+   * row, or 0 unless its colours are packed; and the table of each colour, in order of address. */
+  uint8_t period;
+  uint8_t table_at[MAX_PERIOD];
   bool reads_history; /* a packed pass then counts each slot's difference from the last frame's */
   uint8_t cost;       /* as a Formula's */
   uint16_t channels;  /* a bit for each that it counts */
   uint32_t edge_offset;
-  uint32_t widest; /* of its tables' sizes */
+  uint32_t widest; /* of its tables' sizes; twice that if it is unclipped */
   Table tables[MAX_TABLES];
 } Pass;
 
 /* The samples of one pass in one region. */
 typedef struct {
-  uint32_t region, pass; /* regions are numbered through the whole request */
-  uint32_t x, columns;   /* in the pass's grid of samples */
+  uint32_t region; /* numbered through the whole request */
+  uint16_t pass;
+  uint16_t riders;     /* a bit for each channel that it counts in passing */
+  uint32_t x, columns; /* in the pass's grid of samples */
   uint32_t y, rows;
   /* Packed passes: the slots of a row to count, for each place in the period. */
   int32_t begin[MAX_PERIOD], end[MAX_PERIOD];
 } Span;
+
+PORTABLE bool
+rides_in (const Table *rider, const Span *span)
+{
+  return rider->size && span->riders >> rider->channel & 1;
+}
 
 /* The most tables that a general pass of this kind has. */
 PORTABLE uint32_t

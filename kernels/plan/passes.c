@@ -19,7 +19,7 @@ find_packing (const CuhistComponent *c, Packing *packing)
     *packing = PACKING_8;
   else if (c->word_bytes == 2)
     *packing = PACKING_16;
-  else if (c->word_bytes == 4 && c->depth == 10 && !c->big_endian)
+  else if (c->word_bytes == 4 && c->depth == 10 && !c->big_endian && !c->saturates)
     *packing = PACKING_3X10;
   else
     return false;
@@ -52,21 +52,27 @@ find_slot_layout (const CuhistComponent *c, SlotLayout *layout)
   return layout->first < layout->spacing;
 }
 
-static Table *
-add_table (Pass *pass, uint32_t index, const PlanChannel *channel)
+static Table
+table_of (const PlanChannel *channel)
 {
-  pass->widest = MAX (pass->widest, channel->n_tallies);
-  pass->wanted |= 1u << index;
-  pass->channels |= 1u << channel->index;
-  pass->tables[index] = (Table){
+  return (Table){
     .size = channel->n_tallies,
     .tally_offset = (uint32_t) channel->info.tally_offset,
     .count_offset = (uint32_t) channel->info.count_offset,
-    .rank = pass->n_tables++,
     .component = (uint8_t) channel->component,
     .channel = (uint8_t) channel->index,
     .one_bin_per_tally = channel->one_bin_per_tally,
   };
+}
+
+static Table *
+add_table (Pass *pass, uint32_t index, const PlanChannel *channel)
+{
+  pass->widest = MAX (pass->widest, channel->n_tallies << (pass->kind == PASS_UNCLIPPED));
+  pass->wanted |= 1u << index;
+  pass->channels |= 1u << channel->index;
+  pass->tables[index] = table_of (channel);
+  pass->tables[index].rank = pass->n_tables++;
   return &pass->tables[index];
 }
 
@@ -92,11 +98,17 @@ add_general (PassList *list, const PlanChannel *channel)
 }
 
 static bool
+has_like_slots (const CuhistComponent *a, const CuhistComponent *b)
+{
+  return a->word_bytes == b->word_bytes && a->depth == b->depth && a->saturates == b->saturates &&
+      a->big_endian == b->big_endian && (a->word_bytes != 2 || a->shift[0] == b->shift[0]);
+}
+
+static bool
 shares_rows (const CuhistComponent *a, const CuhistComponent *b)
 {
   return a->plane == b->plane && a->log2_y == b->log2_y && a->y_phase == b->y_phase &&
-      a->mosaic == b->mosaic && a->word_bytes == b->word_bytes && a->depth == b->depth &&
-      a->big_endian == b->big_endian && (a->word_bytes != 2 || a->shift[0] == b->shift[0]);
+      a->mosaic == b->mosaic && has_like_slots (a, b);
 }
 
 static bool
@@ -144,6 +156,77 @@ add_packed (PassList *list, const CuhistFormat *format, const PlanChannel *chann
   table->slot_spacing = (uint8_t) layout.spacing;
 }
 
+/* Whether @channel has the samples of the unclipped table @color, for every pixel. */
+static bool
+can_ride (const CuhistPlan *plan, const PlanChannel *channel, uint32_t color)
+{
+  if (channel->kind == PASS_RGB)
+    return channel->table == color;
+  return channel->kind == PASS_CODES && channel->component == color &&
+      channel->info.codes == plan->clipping.codes &&
+      (plan->clipping.of_cells || plan->matrix.from_rgb);
+}
+
+static void
+find_riders (const CuhistPlan *plan, PassList *list)
+{
+  while (list->carrier < list->n_passes && list->passes[list->carrier].kind != PASS_UNCLIPPED)
+    list->carrier++;
+  for (uint32_t i = 0; list->carrier < list->n_passes && i < MAX_TABLES; i++) {
+    const PlanChannel *channel = plan->channels, *end = channel + plan->n_channels;
+    while (channel < end && !can_ride (plan, channel, i))
+      channel++;
+    if (channel == end || list->passes[list->carrier].tables[i].size == 0)
+      continue;
+    list->riders[i] = table_of (channel);
+    list->rider_channels |= 1u << channel->index;
+  }
+}
+
+/* Where @color comes among the colours of a pixel, in order of address; MAX_PERIOD if they are
+ * neither in a plane each, nor side by side, nor two to each row of a cell. */
+static uint32_t
+place_of_color (const CuhistPlan *plan, const SlotLayout *layouts, uint32_t color)
+{
+  const CuhistComponent *c = plan->format.components;
+  const uint32_t spacing = layouts[0].spacing;
+  if (layouts[color].spacing != spacing || !has_like_slots (&c[color], c) ||
+      plan->clipping.of_cells != (spacing == 2) || c[color].mosaic != (spacing == 2))
+    return MAX_PERIOD;
+  if (spacing == 1)
+    return color;
+  if (c[color].plane != c->plane)
+    return MAX_PERIOD;
+  if (spacing == 2)
+    return 2 * c[color].y_phase + layouts[color].first;
+  return layouts[color].first - MIN (layouts[0].first, MIN (layouts[1].first, layouts[2].first));
+}
+
+/* Lets an unclipped pass that has all the colours read them as slots, if they are stored so. */
+static void
+pack_colors (const CuhistPlan *plan, Pass *pass)
+{
+  const uint32_t n = colors_of (&plan->clipping);
+  SlotLayout layouts[MAX_TABLES] = { { 0 } };
+  uint32_t places = 0;
+  bool packed = pass->n_tables == n && (plan->clipping.of_cells || plan->matrix.from_rgb);
+  for (uint32_t i = 0; packed && i < n; i++)
+    packed = find_slot_layout (&plan->format.components[i], &layouts[i]);
+  for (uint32_t i = 0; packed && i < n; i++)
+    places |= 1u << place_of_color (plan, layouts, i);
+  if (places != (1u << n) - 1)
+    return;
+
+  pass->packing = layouts[0].packing;
+  pass->period = (uint8_t) layouts[0].spacing;
+  for (uint32_t i = 0; i < n; i++) {
+    pass->table_at[place_of_color (plan, layouts, i)] = (uint8_t) i;
+    pass->tables[i].component = (uint8_t) i;
+    pass->tables[i].first_slot = (uint8_t) layouts[i].first;
+    pass->tables[i].slot_spacing = pass->period;
+  }
+}
+
 void
 cuhist_plan_passes (CuhistPlan *plan)
 {
@@ -155,4 +238,8 @@ cuhist_plan_passes (CuhistPlan *plan)
     if (channel->formula.reads_history)
       plan->planes_to_keep |= channel->planes;
   }
+  find_riders (plan, &plan->general);
+  find_riders (plan, &plan->packed);
+  if (plan->packed.carrier < plan->packed.n_passes)
+    pack_colors (plan, &plan->packed.passes[plan->packed.carrier]);
 }

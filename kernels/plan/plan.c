@@ -107,6 +107,20 @@ lay_out_bins (CuhistPlan *plan, const CuhistChannel *wanted, PlanChannel *channe
 }
 
 static bool
+prepare_formulas (CuhistPlan *plan, CuhistError *error)
+{
+  if (!cuhist_format_lacks_color (&plan->format))
+    plan->matrix = cuhist_format_matrix (&plan->format);
+  for (const PlanChannel *c = plan->channels; c < plan->channels + plan->n_channels; c++) {
+    if (c->kind == PASS_UNCLIPPED)
+      plan->clipping = cuhist_format_clipping (&plan->format, c->info.codes);
+    if (c->kind == PASS_HLG && !plan->hlg && !cuhist_plan_hlg_tables (plan, error))
+      return false;
+  }
+  return true;
+}
+
+static bool
 build (CuhistPlan *plan, const CuhistChannel *channels, uint32_t n_channels, CuhistError *error)
 {
   if (n_channels < 1 || n_channels > CUHIST_MAX_CHANNELS)
@@ -127,8 +141,8 @@ build (CuhistPlan *plan, const CuhistChannel *channels, uint32_t n_channels, Cuh
     return false;
   for (uint32_t i = 0; i < n_channels; i++)
     lay_out_bins (plan, &wanted[i], &plan->channels[i]);
-  if (!cuhist_format_lacks_color (&plan->format))
-    plan->matrix = cuhist_format_matrix (&plan->format);
+  if (!prepare_formulas (plan, error))
+    return false;
   cuhist_plan_passes (plan);
   return cuhist_plan_reductions (plan, NULL, 0, error);
 }
@@ -170,7 +184,6 @@ static bool
 copy_channels (CuhistPlan *copy, const CuhistPlan *plan, CuhistError *error)
 {
   copy->format = plan->format;
-  copy->matrix = plan->matrix;
   copy->n_channels = plan->n_channels;
   copy->n_tallies = plan->n_tallies;
   copy->n_counts = plan->n_counts;
@@ -184,6 +197,8 @@ copy_channels (CuhistPlan *copy, const CuhistPlan *plan, CuhistError *error)
     copy->channels[i] = plan->channels[i];
     copy->channels[i].info.edges = copy->edges + plan->channels[i].edge_offset;
   }
+  if (!prepare_formulas (copy, error))
+    return false;
   cuhist_plan_passes (copy);
   return true;
 }
@@ -214,6 +229,7 @@ cuhist_plan_unref (CuhistPlan *plan)
 {
   if (!plan || atomic_fetch_sub (&plan->references, 1) > 1)
     return;
+  free (plan->hlg);
   free (plan->edges);
   free (plan->count_of_tally);
   free (plan->recipe.data);
@@ -250,19 +266,36 @@ cuhist_resolve_answers (uint32_t *answers, CuhistError *error)
 }
 
 uint32_t
+cuhist_regions_that_fit (const CuhistPlan *plan, uint32_t n_channels, const uint32_t *widths)
+{
+  uint32_t most = CUHIST_MAX_REGIONS;
+  for (int nameless = 0; nameless < 2; nameless++) {
+    uint32_t n = 0, widest = 1;
+    for (uint32_t i = 0; i < n_channels; i++) {
+      if (plan->channels[i].is_nameless == nameless) {
+        n++;
+        widest = MAX (widest, widths[i]);
+      }
+    }
+    most = MIN (most, CUHIST_MAX_COUNTERS / (MAX (n, 1) * widest));
+  }
+  return most;
+}
+
+uint32_t
 cuhist_plan_max_regions_for (const CuhistPlan *plan, uint32_t answers)
 {
   if (!cuhist_resolve_answers (&answers, NULL))
     return 0;
-  uint32_t widest = 1;
+  uint32_t widths[CUHIST_MAX_CHANNELS] = { 0 };
   for (uint32_t i = 0; i < plan->n_channels; i++) {
     const CuhistChannelInfo *info = &plan->channels[i].info;
-    if (answers & (CUHIST_ANSWER_COUNTS | CUHIST_ANSWER_TALLIES))
-      widest = MAX (widest, info->bins);
     if (answers & CUHIST_ANSWER_TALLIES)
-      widest = MAX (widest, info->codes);
+      widths[i] = MAX (info->bins, info->codes);
+    else if (answers & CUHIST_ANSWER_COUNTS)
+      widths[i] = info->bins;
   }
-  return MIN (CUHIST_MAX_REGIONS, CUHIST_MAX_COUNTERS / (plan->n_channels * widest));
+  return cuhist_regions_that_fit (plan, plan->n_channels, widths);
 }
 
 uint32_t

@@ -22,12 +22,17 @@ typedef struct {
   uint32_t edge_offset;
   bool one_bin_per_tally;
   bool circular;
+  bool is_nameless; /* it is derived, from a source with no name */
 } PlanChannel;
 
 /* Walks that together count every channel. */
 typedef struct {
   Pass passes[CUHIST_MAX_CHANNELS];
   uint32_t n_passes;
+  /* The first unclipped pass can carry riders: see formulas/unclipped.h. */
+  uint32_t carrier;
+  uint32_t rider_channels;  /* a bit for each */
+  Table riders[MAX_TABLES]; /* for each of its tables; of size 0 where there is none */
 } PassList;
 
 /* Where in a record a question's answer is. */
@@ -46,6 +51,9 @@ struct CuhistPlan {
   uint64_t serial; /* no other plan's, and not 0 */
   CuhistFormat format;
   ColorMatrix matrix;
+  Clipping clipping;
+  HlgTables *hlg; /* NULL where no channel needs them */
+  size_t hlg_size;
   PlanChannel channels[CUHIST_MAX_CHANNELS];
   uint32_t n_channels;
   uint32_t n_tallies, n_counts;
@@ -68,10 +76,15 @@ struct CuhistPlan {
 /* Fills in where @channel's samples come from. Returns NULL, or why they cannot be had. */
 const char *cuhist_resolve_source (
     const CuhistFormat *format, const CuhistChannel *wanted, PlanChannel *channel);
-/* Once the channels are resolved, these fill in the passes and planes, and the reductions. */
+/* Once the channels are resolved, these fill in the rest. */
+bool cuhist_plan_hlg_tables (CuhistPlan *plan, CuhistError *error);
 void cuhist_plan_passes (CuhistPlan *plan);
 bool cuhist_plan_reductions (
     CuhistPlan *plan, const CuhistQuestion *questions, uint32_t n_questions, CuhistError *error);
+
+/* By CUHIST_MAX_COUNTERS, if each of the first @n_channels takes its @widths in every region. */
+uint32_t cuhist_regions_that_fit (
+    const CuhistPlan *plan, uint32_t n_channels, const uint32_t *widths);
 
 /* Checks the CUHIST_ANSWER_ bits, and replaces none with the default. */
 bool cuhist_resolve_answers (uint32_t *answers, CuhistError *error);

@@ -28,7 +28,9 @@ typedef struct {
   Reader current[CUHIST_MAX_COMPONENTS];
   Reader previous[CUHIST_MAX_COMPONENTS];
   ColorMatrix matrix;
+  Clipping clipping;
   const double *edges;
+  const struct HlgTables *hlg;
   uint32_t last_chroma_row;
   bool interlaced_chroma;
   uint8_t access; /* the simplest Access that reads every component */
@@ -62,6 +64,14 @@ locate_sample (const Reader *reader, uint32_t x, uint32_t y, uint32_t *shift)
   return reader->first_row + y * reader->row_bytes + (group * c->group_bytes + c->offset[k]);
 }
 
+/* The sample that starts at bit @shift of @word. */
+PORTABLE uint64_t
+bits_of_word (const CuhistComponent *c, uint64_t word, uint32_t shift)
+{
+  const uint64_t top = UINT64_MAX >> (64 - c->depth);
+  return c->saturates && word > top ? top : word >> shift & top;
+}
+
 PORTABLE uint64_t
 read_bits (const Reader *reader, Access access, uint32_t x, uint32_t y)
 {
@@ -70,13 +80,15 @@ read_bits (const Reader *reader, Access access, uint32_t x, uint32_t y)
   if (access == ACCESS_BYTES)
     return row[x * c->group_bytes + c->offset[0]];
   if (access == ACCESS_WORDS) {
-    uint32_t word = *(const uint16_t *) (row + (x * c->group_bytes + c->offset[0]));
-    return word >> c->shift[0] & ((1u << c->depth) - 1);
+    const uint32_t word = *(const uint16_t *) (row + (x * c->group_bytes + c->offset[0])),
+                   top = (1u << c->depth) - 1, mask = c->saturates ? UINT16_MAX : top,
+                   value = word >> c->shift[0] & mask;
+    return value < top ? value : top;
   }
 
   uint32_t shift;
   const uint8_t *at = locate_sample (reader, x, y, &shift);
-  return load_word (at, c->word_bytes, c->big_endian) >> shift & UINT64_MAX >> (64 - c->depth);
+  return bits_of_word (c, load_word (at, c->word_bytes, c->big_endian), shift);
 }
 
 /* Signed samples count from their lowest value. */

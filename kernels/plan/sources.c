@@ -67,6 +67,31 @@ read_color (const CuhistFormat *format, PlanChannel *channel)
 }
 
 static const char *
+read_colors (const CuhistFormat *format, uint32_t color, PlanChannel *channel)
+{
+  uint32_t cell_end = 0;
+  const bool of_cells = cuhist_format_find_cell_end (format, &cell_end);
+  const char *fault =
+      of_cells ? read_component (format, cell_end, channel) : read_color (format, channel);
+  if (fault)
+    return fault;
+  for (uint32_t i = 0; of_cells && i < format->n_components; i++)
+    channel->planes |= 1u << format->components[i].plane;
+  channel->table = color;
+  return color < (of_cells ? 4 : 3) ? NULL : "the format has no such colour";
+}
+
+static const char *
+read_inputs (const CuhistFormat *format, uint32_t component, PlanChannel *channel)
+{
+  if (channel->formula.reads == READS_COLORS)
+    return read_colors (format, component, channel);
+  if (channel->formula.reads == READS_LEVEL && format->model != CUHIST_MODEL_RGB)
+    return read_component (format, component, channel);
+  return read_color (format, channel);
+}
+
+static const char *
 resolve_stored (const CuhistFormat *format, uint32_t component, PlanChannel *channel)
 {
   /* As a Formula's. */
@@ -91,15 +116,14 @@ cuhist_resolve_source (
   if (!find_formula (wanted->source, channel))
     return "source must be a CuhistSource";
 
-  const char *fault = channel->formula.reads == READS_LEVEL && format->model != CUHIST_MODEL_RGB
-      ? read_component (format, wanted->component, channel)
-      : read_color (format, channel);
+  const char *fault = read_inputs (format, wanted->component, channel);
   if (fault)
     return fault;
   if (channel->info.codes == 0)
     return "it is derived only from integers of up to 16 bits";
   const DerivedChannel *derived = &channel->formula.channels[channel->table];
   channel->circular = derived->circular;
+  channel->is_nameless = !derived->name;
   if (derived->codes) {
     channel->info.codes = derived->codes;
     channel->info.depth = 32 - (uint32_t) __builtin_clz ((derived->codes - 1) | 1);

@@ -29,7 +29,9 @@ cuhist_work_sampler (const Work *work, const WorkInput *input, const CuhistPlane
   previous = input->has_previous ? previous : planes;
   *sampler = (Sampler){
     .matrix = plan->matrix,
+    .clipping = plan->clipping,
     .edges = plan->edges,
+    .hlg = plan->hlg,
     .last_chroma_row = (uint32_t) samples_before (input->frame.height, chroma_log2_y, 0) - 1,
     .interlaced_chroma = input->frame.interlaced && chroma_log2_y > 0,
     .access = access_of (&format->components[0], planes),

@@ -45,6 +45,23 @@ first_row (const CuhistComponent *c, const Box *box, CuhistField field)
   return y + (field != CUHIST_FIELD_BOTH && (y & 1) != (field == CUHIST_FIELD_BOTTOM));
 }
 
+/* The channels that the unclipped pass counts in @box, in place of their own passes. */
+static uint32_t
+choose_riders (const Work *work, const Box *box, uint32_t skipped)
+{
+  const PassList *list = work->passes;
+  const bool cuts_cells =
+      work->outline.plan->clipping.of_cells && (box->x0 | box->x1 | box->y0 | box->y1) & 1;
+  uint32_t riders = 0;
+  if (!list->rider_channels || cuts_cells || !(list->passes[list->carrier].channels & ~skipped))
+    return 0;
+  for (const Pass *pass = list->passes; pass < list->passes + list->n_passes; pass++) {
+    if (!(pass->channels & ~skipped & ~list->rider_channels))
+      riders |= pass->channels & ~skipped;
+  }
+  return riders;
+}
+
 static void
 add_spans (Builder *builder, uint32_t index, const Box *box)
 {
@@ -53,16 +70,18 @@ add_spans (Builder *builder, uint32_t index, const Box *box)
   const WorkRegion *region = &work->regions[index];
   const InputOutline *input = &work->input_outlines[region->input];
   const uint32_t step_x = work->outline.step_x, step_y = row_step (work, region->input);
+  const uint32_t riders = choose_riders (work, box, region->skipped_channels);
   for (uint32_t i = 0; i < work->passes->n_passes; i++) {
     const Pass *pass = &work->passes->passes[i];
     const CuhistComponent *c = &format->components[pass->component];
-    if (!(pass->channels & ~region->skipped_channels) ||
+    if (!(pass->channels & ~(region->skipped_channels | riders)) ||
         (pass->reads_history && !input->has_previous))
       continue;
     Span *span = &builder->spans[work->n_spans];
     *span = (Span){
       .region = index,
-      .pass = i,
+      .pass = (uint16_t) i,
+      .riders = (uint16_t) (i == work->passes->carrier ? riders : 0),
       .x = (uint32_t) samples_before (box->x0, c->log2_x, c->x_phase),
       .y = first_row (c, box, input->field),
     };

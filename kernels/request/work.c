@@ -217,6 +217,8 @@ thumbnail_fault (const CuhistPlan *plan, uint32_t index)
   const PlanChannel *channel = &plan->channels[index];
   if (channel->info.codes == 0)
     return "it has no codes";
+  if (channel->kind == PASS_UNCLIPPED)
+    return "it leaves out pixels";
   return channel->formula.reads_history ? "it needs a history" : NULL;
 }
 

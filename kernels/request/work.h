@@ -101,6 +101,13 @@ void cuhist_work_clear (Work *work);
 /* Cuts @work's regions into spans and thumbnails. */
 bool cuhist_work_cut (Work *work, CuhistError *error);
 
+/* A bit for each that @span counts. */
+static inline uint32_t
+channels_of_span (const Work *work, const Span *span)
+{
+  return work->passes->passes[span->pass].channels | span->riders;
+}
+
 /* Rows of samples from one counted row of @input to the next. */
 static inline uint32_t
 row_step (const Work *work, uint32_t input)

@@ -37,7 +37,7 @@ draw_word (GRand *rand, bool color)
     { 4, 32, CUHIST_TYPE_FLOAT }, { 8, 64, CUHIST_TYPE_FLOAT }
   };
   const uint8_t *size = sizes[draw (rand, 0, color ? 9 : G_N_ELEMENTS (sizes) - 1)];
-  return (CuhistComponent){
+  CuhistComponent word = {
     .group_samples = 1,
     .word_bytes = size[0],
     .depth = size[1],
@@ -45,6 +45,8 @@ draw_word (GRand *rand, bool color)
     .big_endian = one_in (rand, 4),
     .shift = { g_rand_boolean (rand) ? 8 * size[0] - size[1] : 0 },
   };
+  word.saturates = word.shift[0] == 0 && word.depth < 8 * word.word_bytes && g_rand_boolean (rand);
+  return word;
 }
 
 /* Ten-bit samples at every @spacing-th of the 12 fields in 16 bytes, as in v210. */
@@ -180,6 +182,19 @@ draw_bits (GRand *rand)
   return high << 32 | g_rand_int (rand);
 }
 
+/* The sample is its whole word, and now and then past the top code. */
+static double
+write_saturating (GRand *rand, uint8_t *row, const CuhistComponent *c, uint32_t x, uint64_t bits)
+{
+  CuhistComponent whole = *c;
+  whole.depth = 8 * c->word_bytes;
+  const uint64_t top = (UINT64_C (1) << c->depth) - 1;
+  if (c->depth < whole.depth && one_in (rand, 16))
+    bits = g_rand_boolean (rand) ? top + 1 : draw_bits (rand) >> (64 - whole.depth);
+  write_sample (row, &whole, x, bits);
+  return (double) MIN (bits, top);
+}
+
 static uint32_t
 plane_row (const CuhistComponent *c, uint32_t y)
 {
@@ -245,8 +260,12 @@ fill_component (Picture *picture, GRand *rand, uint32_t index, bool smooth)
           : content == SMOOTH          ? draw_smooth (rand, fixed[1], x, y)
           : content == RAMP            ? i
                                        : fixed[content == TWO_VALUES && g_rand_boolean (rand)];
+      uint8_t *row = (uint8_t *) plane->data + plane_row (c, y) * plane->stride;
       samples->values[i] = make_sample (c, &bits);
-      write_sample ((uint8_t *) plane->data + plane_row (c, y) * plane->stride, c, x, bits);
+      if (c->saturates)
+        samples->values[i] = write_saturating (rand, row, c, x, bits);
+      else
+        write_sample (row, c, x, bits);
     }
   }
 }

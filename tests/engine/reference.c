@@ -131,3 +131,16 @@ reference_hue (double u, double v, uint32_t depth)
   double mid = ldexp (1, (int) depth - 1);
   return (uint32_t) floor (180 + atan2 (u - mid, v - mid) * 180 / G_PI + 1e-11) % 360;
 }
+
+double
+reference_hlg_nits (const double levels[3])
+{
+  double scene[3];
+  for (int i = 0; i < 3; i++) {
+    const double level = CLAMP (levels[i], 0, 1);
+    scene[i] = level <= 0.5 ? level * level / 3
+                            : (exp ((level - 0.55991073) / 0.17883277) + 0.28466892) / 12;
+  }
+  const double luminance = 0.2627 * scene[0] + 0.6780 * scene[1] + 0.0593 * scene[2];
+  return 1000 * pow (luminance, 0.2) * fmax (scene[0], fmax (scene[1], scene[2]));
+}

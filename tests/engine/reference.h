@@ -16,3 +16,5 @@ uint32_t reference_color_depth (const CuhistFormat *format);
 double reference_color (const Picture *picture, CuhistSource source, uint32_t x, uint32_t y);
 uint32_t reference_saturation (double u, double v, uint32_t depth);
 uint32_t reference_hue (double u, double v, uint32_t depth);
+/* BT.2100's display light for the largest of three HLG @levels, which are from 0 to 1. */
+double reference_hlg_nits (const double levels[3]);

@@ -7,8 +7,11 @@
 #include <math.h>
 
 #include "reference.h"
+#include "targets.h"
 
 #define CONVERSION_ERROR 0.51
+/* Beside its rounding, as a share of a code of HLG light. */
+#define HLG_ERROR 0.0005
 
 typedef struct {
   double low, high;
@@ -68,9 +71,81 @@ chroma_at (const Picture *picture, CuhistSource source, uint32_t x, uint32_t y)
   return bounds;
 }
 
+static double
+hlg_code (const CuhistFormat *format, const double codes[3])
+{
+  const double top = ldexp (1, (int) reference_color_depth (format)) - 1, unit = (top + 1) / 256;
+  const bool limited = format->limited_range && format->model == CUHIST_MODEL_RGB;
+  double levels[3];
+  for (int i = 0; i < 3; i++)
+    levels[i] = limited ? (codes[i] - 16 * unit) / (219 * unit) : codes[i] / top;
+  return 1023 * sqrt (reference_hlg_nits (levels) / 1000);
+}
+
+static Bounds
+hlg_at (const Picture *picture, uint32_t x, uint32_t y)
+{
+  double lows[3], highs[3];
+  for (uint32_t i = 0; i < 3; i++) {
+    const Bounds color = color_at (picture, CUHIST_SOURCE_RED + i, x, y);
+    lows[i] = color.low;
+    highs[i] = color.high;
+  }
+  return (Bounds){ ceil (hlg_code (&picture->format, lows) * (1 - HLG_ERROR) - CONVERSION_ERROR),
+    floor (hlg_code (&picture->format, highs) * (1 + HLG_ERROR) + CONVERSION_ERROR) };
+}
+
+/* Number @color of red, green and blue, or of a mosaic's components. */
+static Bounds
+any_color_at (const Picture *picture, uint32_t color, uint32_t x, uint32_t y)
+{
+  if (!picture->format.components[0].mosaic)
+    return color_at (picture, CUHIST_SOURCE_RED + color, x, y);
+  return (Bounds){ stored (picture, color, x, y), stored (picture, color, x, y) };
+}
+
+/* Which way the CPU's plain channel rounds, where the formula allows either. */
+static double
+rounded_color (const Picture *picture, CuhistSource source, uint32_t x, uint32_t y)
+{
+  CuhistEngine *cpu = cuhist_engine_new (&(CuhistEngineParams){ .n_threads = 1 }, NULL);
+  CuhistJob job = { new_plan (&picture->format, &(CuhistChannel){ .source = source, .bins = 1 }, 1),
+    picture->frame, &(CuhistRect){ (int32_t) x, (int32_t) y, 1, 1 }, 1 };
+  job.frame.on_device = false;
+  for (int i = 0; i < CUHIST_MAX_PLANES; i++)
+    job.frame.planes[i].data = picture->allocations[i] + picture->leads[i];
+  g_autofree uint64_t *tallies = run_for_tallies (cpu, &(Target){ 0 }, job);
+  const double code = cuhist_statistics (job.plan, 0, tallies).min;
+  cuhist_plan_unref (job.plan);
+  cuhist_engine_free (cpu);
+  return code;
+}
+
+static bool
+has_clipped_color (const Picture *picture, uint32_t x, uint32_t y)
+{
+  const CuhistFormat *format = &picture->format;
+  const bool is_set = format->lowest_unclipped || format->highest_unclipped;
+  const double lowest = is_set ? format->lowest_unclipped : 1,
+               highest = is_set ? format->highest_unclipped
+                                : ldexp (1, (int) reference_color_depth (format)) - 2;
+  for (uint32_t i = 0; i < (format->components[0].mosaic ? 4 : 3); i++) {
+    const Bounds color = any_color_at (picture, i, x, y);
+    const bool unsure = color.low < color.high && (color.high == lowest || color.low == highest);
+    const double code = unsure ? rounded_color (picture, CUHIST_SOURCE_RED + i, x, y) : color.low;
+    if (code < lowest || code > highest)
+      return true;
+  }
+  return false;
+}
+
 static Bounds
 sample_at (const CuhistChannel *channel, const Selection *selection, uint32_t x, uint32_t y)
 {
+  if (channel->source == CUHIST_SOURCE_UNCLIPPED)
+    return any_color_at (selection->picture, channel->component, x, y);
+  if (channel->source == CUHIST_SOURCE_HLG_LIGHT)
+    return hlg_at (selection->picture, x, y);
   if (channel->source == CUHIST_SOURCE_STORED) {
     const double value = stored (selection->picture, channel->component, x, y);
     return (Bounds){ value, value };
@@ -91,12 +166,25 @@ within (int64_t position, int64_t start, int64_t size)
   return position >= start && position < start + size;
 }
 
+/* The component whose samples stand where the channel's do. */
+static uint32_t
+grid_of (const CuhistFormat *format, const CuhistChannel *c)
+{
+  if (c->source != CUHIST_SOURCE_UNCLIPPED)
+    return reads_chroma (c->source) ? 1 : c->component;
+  for (uint32_t i = 0; i < format->n_components; i++) {
+    if (format->components[i].x_phase && format->components[i].y_phase)
+      return i;
+  }
+  return 0;
+}
+
 /* The columns and rows of a channel's grid that are selected. */
 static void
 select_lines (const Survey *survey, const CuhistChannel *c, const Selection *selection, GArray *xs,
     GArray *ys)
 {
-  const uint32_t index = reads_chroma (c->source) ? 1 : c->component;
+  const uint32_t index = grid_of (&survey->format, c);
   const CuhistComponent *grid = &survey->format.components[index];
   const Samples *size = &selection->picture->samples[index];
   const CuhistRect *rect = &selection->rect;
@@ -130,8 +218,11 @@ select_samples (
   select_lines (survey, c, selection, xs, ys);
   for (guint row = 0; row < ys->len; row++) {
     for (guint column = 0; column < xs->len; column++) {
-      const Bounds bounds = sample_at (
-          c, selection, g_array_index (xs, uint32_t, column), g_array_index (ys, uint32_t, row));
+      const uint32_t x = g_array_index (xs, uint32_t, column),
+                     y = g_array_index (ys, uint32_t, row);
+      if (c->source == CUHIST_SOURCE_UNCLIPPED && has_clipped_color (selection->picture, x, y))
+        continue;
+      const Bounds bounds = sample_at (c, selection, x, y);
       g_array_append_val (lows, bounds.low);
       g_array_append_val (highs, bounds.high);
     }

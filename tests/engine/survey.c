@@ -23,9 +23,10 @@ survey_codes (const Survey *survey, uint32_t channel)
   const CuhistSource source = survey->channels[channel].source;
   if (c)
     return c->type == CUHIST_TYPE_FLOAT || c->depth > 16 ? 0 : 1u << c->depth;
-  return source == CUHIST_SOURCE_HUE ? 360
-      : source == CUHIST_SOURCE_UV   ? 65536
-                                     : 1u << reference_color_depth (&survey->format);
+  return source == CUHIST_SOURCE_HUE      ? 360
+      : source == CUHIST_SOURCE_HLG_LIGHT ? 1024
+      : source == CUHIST_SOURCE_UV        ? 65536
+                                          : 1u << reference_color_depth (&survey->format);
 }
 
 int32_t
@@ -137,6 +138,15 @@ survey_new (GRand *rand, const CuhistFormat *format, uint32_t sources)
     if (sources >> source & 1)
       survey->channels[survey->n_channels++].source = source;
   }
+  const uint32_t n_colors = format->components[0].mosaic ? 4 : 3,
+                 first_color = sources & UNCLIPPED_SOURCES ? draw (rand, 0, 3) : 0;
+  for (uint32_t i = 0; sources & UNCLIPPED_SOURCES && i < n_colors; i++) {
+    if (i == 0 || !one_in (rand, 16))
+      survey->channels[survey->n_channels++] = (CuhistChannel){ .source = CUHIST_SOURCE_UNCLIPPED,
+        .component = (first_color + i) % n_colors };
+  }
+  if (sources & HLG_SOURCE)
+    survey->channels[survey->n_channels++].source = CUHIST_SOURCE_HLG_LIGHT;
   for (uint32_t i = 0; i < survey->n_channels; i++)
     draw_bins (rand, survey, i);
   draw_questions (rand, survey);

@@ -21,6 +21,9 @@ typedef struct {
 } Survey;
 
 #define SOURCE(name) (1u << CUHIST_SOURCE_##name)
+/* Every colour of CUHIST_SOURCE_UNCLIPPED, and CUHIST_SOURCE_HLG_LIGHT. */
+#define UNCLIPPED_SOURCES (1u << 30)
+#define HLG_SOURCE (1u << 29)
 #define RGB_SOURCES (SOURCE (RED) | SOURCE (GREEN) | SOURCE (BLUE))
 
 /* Has a channel for each bit of @sources that suits @format; SOURCE (STORED) is every component. */

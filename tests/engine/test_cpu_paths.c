@@ -10,6 +10,7 @@
 #include "picture.h"
 #include "reduce/host.h"
 #include "targets.h"
+#include "video.h"
 
 #define MOST_CHANNELS 8
 #define MOST_REGIONS 256
@@ -39,7 +40,7 @@ set_sample (Picture *picture, uint32_t component, uint32_t x, uint32_t y, uint32
   const CuhistComponent *c = &picture->format.components[component];
   const CuhistPlane *plane = &picture->frame.planes[c->plane];
   const uint32_t k = x % c->group_samples, row = c->mosaic ? (y << c->log2_y) + c->y_phase : y;
-  const uint64_t mask = ((UINT64_C (1) << c->depth) - 1) << c->shift[k];
+  const uint64_t mask = c->saturates ? UINT64_MAX : ((UINT64_C (1) << c->depth) - 1) << c->shift[k];
   uint8_t *word = (uint8_t *) plane->data + row * plane->stride +
       (size_t) (x / c->group_samples) * c->group_bytes + c->offset[k];
   for (int i = 0; i < c->word_bytes; i++) {
@@ -342,6 +343,17 @@ count_once (CuhistEngine *engine, const CuhistRequest *request, bool plain_c_onl
   return cuhist_receive (engine, NULL);
 }
 
+static void
+assert_paths_agree (CuhistEngine *engine, const CuhistRequest *request, uint32_t seed)
+{
+  CuhistResult *expected = count_once (engine, request, true),
+               *actual = count_once (engine, request, false);
+  if (!same_records (actual, expected))
+    g_error ("seed %u differs", seed);
+  cuhist_result_free (expected);
+  cuhist_result_free (actual);
+}
+
 /* The formulas in plain C are the reference for their AVX2 form. */
 static void
 test_matrices (void)
@@ -364,12 +376,36 @@ test_matrices (void)
     CuhistInput input = { sizeof input, trial.pictures[0]->frame, trial.regions, trial.n_regions };
     input.frame.interlaced = one_in (rand, 4);
     CuhistRequest request = { sizeof request, trial.plan, &input, 1, .step_y = draw (rand, 0, 2) };
-    CuhistResult *expected = count_once (engine, &request, true),
-                 *actual = count_once (engine, &request, false);
-    if (!same_records (actual, expected))
-      g_error ("seed %u differs", seed);
-    cuhist_result_free (expected);
-    cuhist_result_free (actual);
+    assert_paths_agree (engine, &request, seed);
+    cuhist_plan_unref (trial.plan);
+    picture_free (trial.pictures[0]);
+    g_rand_free (rand);
+  }
+  cuhist_engine_free (engine);
+}
+
+static void
+test_unclipped (void)
+{
+  CuhistEngine *engine = cuhist_engine_new (&(CuhistEngineParams){ .n_threads = 2 }, NULL);
+  for (uint32_t seed = 0; seed < test_rounds (100); seed++) {
+    GRand *rand = g_rand_new_with_seed (seed);
+    CuhistFormat format = seed % 4 ? draw_camera_format (rand) : draw_video_format (rand, 0);
+    format.highest_unclipped = draw (rand, 0, 1u << format.components[0].depth);
+    const uint32_t width = draw (rand, 1, one_in (rand, 4) ? 900 : 100),
+                   height = draw (rand, 1, 40);
+    Trial trial = { { video_picture_new (rand, &format, width, height, 0) } };
+    CuhistChannel channels[2 * CUHIST_MAX_COMPONENTS];
+    for (uint32_t i = 0; i < 2 * format.n_components; i++)
+      channels[i] =
+          (CuhistChannel){ .source = i % 2 ? CUHIST_SOURCE_UNCLIPPED : CUHIST_SOURCE_STORED,
+            .component = i / 2 };
+    trial.plan = new_plan (&format, channels, 2 * format.n_components);
+    draw_family (rand, &trial);
+    const CuhistInput input = { sizeof input, trial.pictures[0]->frame, trial.regions,
+      trial.n_regions };
+    assert_paths_agree (
+        engine, &(CuhistRequest){ sizeof (CuhistRequest), trial.plan, &input, 1 }, seed);
     cuhist_plan_unref (trial.plan);
     picture_free (trial.pictures[0]);
     g_rand_free (rand);
@@ -408,6 +444,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/cpu/paths/records", test_records);
   g_test_add_func ("/cpu/paths/matrices", test_matrices);
+  g_test_add_func ("/cpu/paths/unclipped", test_unclipped);
   g_test_add_func ("/cpu/paths/ranks-of-largest-frame", test_ranks_of_largest_frame);
   return g_test_run ();
 }

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "device.h"
 #include "reference.h"
 #include "targets.h"
 
@@ -155,6 +156,77 @@ test_difference_of_rgb (CuhistEngine *engine, const Target *target)
   cuhist_plan_unref (plan);
 }
 
+static CuhistFormat
+interleaved_rgb (uint8_t bytes, uint8_t depth)
+{
+  CuhistFormat format = { .n_components = 3, CUHIST_MODEL_RGB };
+  for (int i = 0; i < 3; i++)
+    format.components[i] = (CuhistComponent){ 3 * bytes, .word_bytes = bytes, .depth = depth,
+      .offset = { i * bytes } };
+  return format;
+}
+
+static void
+test_clipped_pixels_are_left_out (CuhistEngine *engine, const Target *target)
+{
+  const CuhistFormat format = interleaved_rgb (1, 8);
+  const uint8_t pixels[] = { 40, 80, 50, 200, 255, 250, 0, 9, 9 };
+  for (uint32_t color = 0; color < 3; color++) {
+    CuhistPlan *plan = new_plan (
+        &format, &(CuhistChannel){ .source = CUHIST_SOURCE_UNCLIPPED, .component = color }, 1);
+    g_autofree uint64_t *tallies = run_for_tallies (
+        engine, target, (CuhistJob){ plan, { { { pixels, 0, sizeof pixels } }, 3, 1 } });
+    uint64_t expected[256] = { 0 };
+    expected[pixels[color]] = 1;
+    assert_same_counts (tallies, expected, 256);
+    cuhist_plan_unref (plan);
+  }
+}
+
+static void
+test_hlg_light_of_known_colors (CuhistEngine *engine, const Target *target)
+{
+  const struct {
+    uint16_t rgb[3];
+    double nits;
+  } cases[] = { { { 940, 940, 940 }, 1000 }, { { 1019, 1019, 1019 }, 1000 },
+    { { 721, 721, 721 }, 203 }, { { 64, 64, 940 }, 568 }, { { 940, 64, 64 }, 765 },
+    { { 64, 64, 4 }, 0 } };
+  CuhistFormat format = interleaved_rgb (2, 10);
+  format.limited_range = true;
+  CuhistPlan *plan = new_plan (&format, &(CuhistChannel){ .source = CUHIST_SOURCE_HLG_LIGHT }, 1);
+  for (size_t i = 0; i < G_N_ELEMENTS (cases); i++) {
+    g_autofree uint64_t *tallies =
+        run_for_tallies (engine, target, (CuhistJob){ plan, { { { cases[i].rgb, 0, 6 } }, 1, 1 } });
+    const double nits = 1000 * pow (cuhist_statistics (plan, 0, tallies).max / 1023, 2);
+    g_assert_cmpfloat (fabs (nits - cases[i].nits), <=, 0.002 * cases[i].nits);
+  }
+  cuhist_plan_unref (plan);
+}
+
+/* Half-transparent black halves each code, and false colour is by the code. */
+static void
+test_painting_reads_saturated_samples (CuhistEngine *engine, const Target *target)
+{
+  const CuhistFormat format = { { { .word_bytes = 2, .depth = 12, .saturates = true } }, 1 };
+  uint16_t pixels[] = { 100, 4095, 4096, 0x8064 };
+  const uint16_t expected[] = { 100, 2039, 2039, 2039 };
+  const uint32_t false_colors[CUHIST_FALSE_COLORS] = { [CUHIST_FALSE_COLORS - 1] = 0x80000000 };
+  const bool on_device = target->backend == CUHIST_BACKEND_CUDA;
+  void *data = on_device ? device_new (sizeof pixels, 0) : pixels;
+  if (on_device)
+    device_write (data, pixels, sizeof pixels);
+  const CuhistPainting painting = { &format, { { { data, 0, sizeof pixels } }, 4, 1, on_device },
+    { 0, 0, 4, 1 }, false_colors };
+  CuhistError error;
+  assert_succeeds (cuhist_paint (engine, &painting, &error), error);
+  if (on_device) {
+    device_read (pixels, data, sizeof pixels);
+    device_free (data);
+  }
+  g_assert_cmpmem (pixels, sizeof pixels, expected, sizeof expected);
+}
+
 static void
 test_matches_cpu (CuhistEngine *engine, const Target *target)
 {
@@ -204,6 +276,9 @@ main (int argc, char **argv)
   add_for_each_target ("saturation-and-hue", test_saturation_and_hue);
   add_for_each_target ("difference", test_difference);
   add_for_each_target ("difference-of-rgb", test_difference_of_rgb);
+  add_for_each_target ("clipped-pixels-are-left-out", test_clipped_pixels_are_left_out);
+  add_for_each_target ("hlg-light-of-known-colors", test_hlg_light_of_known_colors);
+  add_for_each_target ("painting-reads-saturated-samples", test_painting_reads_saturated_samples);
   add_for_cuda_targets ("matches-cpu", test_matches_cpu);
   return g_test_run ();
 }

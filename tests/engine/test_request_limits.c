@@ -116,10 +116,16 @@ test_sizes_of_structures (CuhistEngine *engine, const Target *target)
     later[i][3] = 0;
   }
 
-  /* No release had shorter ones. */
+  /* Regions once ended before their thumbnails. No release had shorter structures. */
+  regions->known.size = offsetof (CuhistRegion, thumbnail_channel);
+  regions->known.thumbnail_rows = UINT16_MAX;
+  inputs[1].known.n_regions = 1;
+  assert_succeeds (cuhist_send (engine, &request.known, &error), error);
+  receive_mean (engine, 0, 30);
+  receive_mean (engine, 0, pixels[0]);
   const struct {
     uint32_t *field, least;
-  } sizes[] = { { &regions->known.size, sizeof (CuhistRegion) },
+  } sizes[] = { { &regions->known.size, offsetof (CuhistRegion, thumbnail_channel) },
     { &inputs->known.size, sizeof (CuhistInput) },
     { &request.known.size, sizeof (CuhistRequest) } };
   for (size_t i = 0; i < 2 * G_N_ELEMENTS (sizes); i++) {
@@ -138,10 +144,10 @@ static void
 test_reserved_fields (CuhistEngine *engine, const Target *target)
 {
   CuhistFormat format = bytes;
-  format.reserved[3] = 1;
+  format.reserved[2] = 1;
   assert_refused (cuhist_plan_new (&format, &(CuhistChannel){ 0 }, 1, &error));
   format = bytes;
-  format.components[0].reserved[6] = 1;
+  format.components[0].reserved[5] = 1;
   assert_refused (cuhist_plan_new (&format, &(CuhistChannel){ 0 }, 1, &error));
   assert_refused (cuhist_plan_new (&bytes, &(CuhistChannel){ .reserved[1] = 1 }, 1, &error));
   assert_refused (
@@ -339,17 +345,78 @@ test_result_outlives_its_engine (CuhistEngine *unused, const Target *target)
   g_assert_true (isnan (cuhist_result_answer (result, 0, 0)));
 }
 
+static void
+test_nameless_channels_have_their_own_limit (void)
+{
+  const CuhistFormat rgb = { { { .word_bytes = 2 }, { .word_bytes = 2 }, { .word_bytes = 2 } }, 3,
+    CUHIST_MODEL_RGB };
+  CuhistChannel channels[7] = { { 0 } };
+  for (uint32_t i = 3; i < G_N_ELEMENTS (channels); i++)
+    channels[i].source = CUHIST_SOURCE_UNCLIPPED;
+  for (uint32_t n_nameless = 0; n_nameless <= 4; n_nameless++) {
+    g_autoptr (CuhistPlan) plan = new_plan (&rgb, channels, 3 + n_nameless);
+    const uint32_t most = CUHIST_MAX_COUNTERS / 65536 / MAX (n_nameless, 3);
+    g_assert_cmpuint (cuhist_plan_max_regions (plan), ==, most);
+    g_autoptr (CuhistSum) sum = cuhist_sum_new (NULL, plan, 3 + n_nameless, most, &error);
+    assert_succeeds (sum, error);
+    assert_refused (cuhist_sum_new (NULL, plan, 3 + n_nameless, most + 1, &error));
+  }
+}
+
+/* Asks for @n thumbnails like @region's, of one RGB pixel. */
+static bool
+takes_thumbnails (CuhistEngine *engine, CuhistRegion region, uint32_t n)
+{
+  const CuhistFormat rgb = { { { .word_bytes = 1 }, { .word_bytes = 1 }, { .word_bytes = 1 },
+                                 { .word_bytes = 4 } },
+    4, CUHIST_MODEL_RGB };
+  const CuhistChannel channels[] = { { 0 }, { .source = CUHIST_SOURCE_DIFFERENCE },
+    { .source = CUHIST_SOURCE_UNCLIPPED }, { .component = 3, .bins = 1 } };
+  g_autoptr (CuhistPlan) plan = new_plan (&rgb, channels, G_N_ELEMENTS (channels));
+  g_autofree CuhistRegion *regions = g_new (CuhistRegion, n);
+  region.size = sizeof region;
+  for (uint32_t i = 0; i < n; i++)
+    regions[i] = region;
+  const CuhistInput input = { sizeof input, { { row.planes[0] }, 1, 1 }, regions, n };
+  if (!cuhist_send (engine, &(CuhistRequest){ sizeof (CuhistRequest), plan, &input, 1 }, &error))
+    return false;
+  g_autoptr (CuhistResult) result = cuhist_receive (engine, &error);
+  assert_succeeds (result, error);
+  /* The rectangles are empty. */
+  g_assert_false (cuhist_result_thumbnail (result, 0, NULL));
+  g_assert_false (cuhist_result_thumbnail (result, n, NULL));
+  return true;
+}
+
+static void
+test_limits_of_thumbnails (CuhistEngine *engine, const Target *target)
+{
+  const uint16_t side = CUHIST_MAX_THUMBNAIL_SIZE;
+  const uint32_t most = CUHIST_MAX_THUMBNAIL_CELLS / side / side;
+  CuhistRegion region = { .thumbnail_columns = side, .thumbnail_rows = side };
+  assert_succeeds (takes_thumbnails (engine, region, most), error);
+  assert_refused (takes_thumbnails (engine, region, most + 1));
+  assert_refused (takes_thumbnails (engine, (CuhistRegion){ .thumbnail_columns = 1 }, 1));
+  assert_refused (takes_thumbnails (
+      engine, (CuhistRegion){ .thumbnail_columns = 1, .thumbnail_rows = side + 1 }, 1));
+  for (region.thumbnail_channel = 1; region.thumbnail_channel <= 4; region.thumbnail_channel++)
+    assert_refused (takes_thumbnails (engine, region, 1));
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/version", test_version);
+  g_test_add_func (
+      "/nameless-channels-have-their-own-limit", test_nameless_channels_have_their_own_limit);
   add_for_each_target ("sizes-of-structures", test_sizes_of_structures);
   add_for_each_target ("reserved-fields", test_reserved_fields);
   add_for_each_target ("limits-of-questions", test_limits_of_questions);
   add_for_each_target ("limits-of-inputs-and-regions", test_limits_of_inputs_and_regions);
   add_for_each_target ("limits-of-answers", test_limits_of_answers);
   add_for_each_target ("limits-of-frames", test_limits_of_frames);
+  add_for_each_target ("limits-of-thumbnails", test_limits_of_thumbnails);
   add_for_each_target ("misused-state", test_misused_state);
   add_for_each_target ("result-outlives-its-engine", test_result_outlives_its_engine);
   return g_test_run ();

@@ -322,6 +322,91 @@ test_thumbnails (CuhistEngine *engine, const Target *target)
   }
 }
 
+static void
+draw_clipping (GRand *rand, CuhistFormat *format)
+{
+  const uint32_t codes = 1u << format->components[0].depth;
+  if (one_in (rand, 4))
+    return;
+  format->lowest_unclipped = g_rand_boolean (rand) ? 0 : draw (rand, 1, codes / 4);
+  format->highest_unclipped =
+      one_in (rand, 8) ? draw (rand, 0, 2 * codes) : codes - draw (rand, 2, codes / 4);
+}
+
+/* The whole frame, any regions, or a grid whose head and zones want different channels. */
+static void
+draw_layout (Round *round, CuhistInput *input)
+{
+  GRand *rand = round->rand;
+  const uint32_t style = draw (rand, 0, 2);
+  input->field = draw_field (rand, 6);
+  if (style == 0)
+    draw_regions (round, input, 4);
+  if (style != 1)
+    return;
+  const CuhistRect all = { 0, 0, (uint32_t) input->frame.width, input->frame.height };
+  CuhistRegion *regions = add_grid (round, input, all, draw (rand, 1, 4), 2);
+  draw_channel_sets (rand, &regions[0], 3);
+  draw_channel_sets (rand, &regions[draw (rand, 1, input->n_regions - 1)], 2);
+}
+
+/* Mostly beside the channels that can ride with them, and in layouts that have fast paths. */
+static void
+test_unclipped_colors (CuhistEngine *engine, const Target *target)
+{
+  for (uint32_t n = 0; n < test_rounds (75); n++) {
+    g_autoptr (Round) round = round_new (engine, target, n);
+    GRand *rand = round->rand;
+    const uint32_t kind = round->seed % 5;
+    CuhistFormat format = kind == 0 ? draw_video_format (rand, 0)
+        : kind == 1                 ? draw_format (rand, true)
+                                    : draw_camera_format (rand);
+    format.kr = 0.2126;
+    format.kb = 0.0722;
+    draw_clipping (rand, &format);
+    uint32_t sources = kind == 0 ? RGB_SOURCES : SOURCE (STORED);
+    if (one_in (rand, 4))
+      sources = g_rand_int (rand) &
+          (format.components[0].mosaic ? SOURCE (STORED)
+                                       : SOURCE (STORED) | RGB_SOURCES | SOURCE (MAX_RGB));
+    round->survey = survey_new (rand, &format, sources | UNCLIPPED_SOURCES);
+    Trial trial = draw_trial (rand, 8);
+    CuhistSum *sum =
+        cuhist_sum_new (engine, round->survey->plan, round->survey->n_channels, 1, NULL);
+    for (uint32_t i = draw (rand, 1, 2); i > 0; i--) {
+      const Size size = draw_size (rand, one_in (rand, 8) ? 900 : 100, 30);
+      Shot *shot =
+          kind == 1 ? add_any_picture (round, &trial, size) : add_video (round, &trial, size, 0);
+      shot->input.sum = sum;
+      draw_layout (round, &shot->input);
+    }
+    run (round, &trial);
+    round_check_sum (round, sum, round->survey->n_channels, 1, 0);
+    cuhist_sum_free (sum);
+  }
+}
+
+static void
+test_hlg_light (CuhistEngine *engine, const Target *target)
+{
+  for (uint32_t n = 0; n < test_rounds (25); n++) {
+    g_autoptr (Round) round = round_new (engine, target, n);
+    GRand *rand = round->rand;
+    const bool video = round->seed % 3 > 0;
+    CuhistFormat format = video ? draw_video_format (rand, 0) : draw_format (rand, true);
+    format.kr = 0.2627;
+    format.kb = 0.0593;
+    round->survey = survey_new (rand, &format, (g_rand_int (rand) & SOURCE (MAX_RGB)) | HLG_SOURCE);
+    Trial trial = draw_trial (rand, 8);
+    const Size size = draw_size (rand, 100, 30);
+    Shot *shot = video ? add_video (round, &trial, size, 0) : add_any_picture (round, &trial, size);
+    draw_layout (round, &shot->input);
+    if (shot->input.n_regions > 0)
+      draw_thumbnail (round, (CuhistRegion *) shot->input.regions);
+    run (round, &trial);
+  }
+}
+
 /* Their tallies would take hundreds of megabytes, so back ends go through them a few at a time. */
 static void
 test_large_16_bit_grids (CuhistEngine *engine, const Target *target)
@@ -437,6 +522,8 @@ main (int argc, char **argv)
   add_for_each_target ("histories", test_histories);
   add_for_each_target ("grids", test_grids);
   add_for_each_target ("thumbnails", test_thumbnails);
+  add_for_each_target ("unclipped-colors", test_unclipped_colors);
+  add_for_each_target ("hlg-light", test_hlg_light);
   add_for_each_target ("large-16-bit-grids", test_large_16_bit_grids);
   add_for_each_target ("sums", test_sums);
   add_for_each_target ("requests-in-flight", test_requests_in_flight);

@@ -68,6 +68,22 @@ check_answer (const CuhistResult *result, guint region, const CuhistQuestion *qu
   }
 }
 
+/* Each cell's mean is among the channel's codes. */
+static void
+check_thumbnails (const CuhistPlan *plan, const CuhistResult *result, const CuhistInput *input)
+{
+  for (guint i = 0; input->regions && i < input->n_regions; i++) {
+    const CuhistRegion *region = &input->regions[i];
+    const guint n = (guint) region->thumbnail_columns * region->thumbnail_rows;
+    g_autofree float *means = g_new (float, n);
+    if (!cuhist_result_thumbnail (result, i, means))
+      continue;
+    const float codes = (float) cuhist_plan_channel (plan, region->thumbnail_channel)->codes;
+    for (guint cell = 0; cell < n; cell++)
+      g_assert_true (means[cell] >= 0 && means[cell] < codes);
+  }
+}
+
 static void
 check_result (const CuhistPlan *plan, const CuhistResult *result, const CuhistQuestion *questions,
     guint n_questions)
@@ -109,6 +125,11 @@ take_frame (Input *input, CuhistRegion regions[MOST_ITEMS], CuhistHistory *histo
     regions[i].rect.height = take_int (input);
     regions[i].skipped_channels = take_choice (input, 8);
     regions[i].tallied_channels = take_choice (input, 8);
+    if (take_byte (input) % 4 < 3)
+      continue;
+    regions[i].thumbnail_channel = take_choice (input, N_CHANNELS);
+    regions[i].thumbnail_columns = (guint16) take_choice (input, 40);
+    regions[i].thumbnail_rows = (guint16) take_choice (input, 40);
   }
   return taken;
 }
@@ -137,6 +158,7 @@ send_requests (Input *input, CuhistPlan *plan, const CuhistQuestion *questions, 
       CuhistResult *result = cuhist_receive (engine, &error);
       assert_succeeds (result, error);
       check_result (plan, result, questions, n_questions);
+      check_thumbnails (plan, result, &inputs[i]);
       cuhist_result_free (result);
     }
   }

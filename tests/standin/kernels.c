@@ -107,12 +107,8 @@ deliver_with_thumbnails (const ThumbnailDelivery *delivery, uint32_t blocks)
 }
 
 static void
-tally (const Launch *launch, const Portion *portion, uint32_t window, const Table *table,
-    uint32_t value)
+add_one (const Destination *destination, const Portion *portion, const Table *table, uint32_t value)
 {
-  const Destination *destination = &launch->destination;
-  if (table->size == 0 || value / portion->window_size != window)
-    return;
   size_t index = table->tally_offset + value;
   if (destination->binned)
     index =
@@ -124,14 +120,27 @@ tally (const Launch *launch, const Portion *portion, uint32_t window, const Tabl
     ((uint32_t *) destination->counts)[index]++;
 }
 
+static void
+tally (
+    const Launch *launch, const Portion *portion, uint32_t window, uint32_t index, uint32_t value)
+{
+  const Table *table = &launch->passes[portion->span.pass].tables[index];
+  if (table->size == 0 || value / portion->window_size != window)
+    return;
+  if (portion->kind != PASS_UNCLIPPED || value < table->size)
+    add_one (&launch->destination, portion, table, value);
+  if (rides_in (&launch->riders[index], &portion->span))
+    add_one (&launch->destination, portion, &launch->riders[index], value % table->size);
+}
+
 static uint32_t
 read_slot (const uint8_t *row, const CuhistComponent *c, Packing packing, uint32_t slot)
 {
   const uint32_t word_slots = packing == PACKING_3X10 ? 3 : 1;
   const uint64_t word =
       load_word (row + (size_t) (slot / word_slots) * c->word_bytes, c->word_bytes, c->big_endian);
-  return word >> (packing == PACKING_16 ? c->shift[0] : slot % word_slots * 10) &
-      ((1u << c->depth) - 1);
+  return (uint32_t) bits_of_word (
+      c, word, packing == PACKING_16 ? c->shift[0] : slot % word_slots * 10);
 }
 
 static void
@@ -151,7 +160,7 @@ count_packed_row (const Launch *launch, const Portion *portion, uint32_t window,
       const int code = (int) read_slot (now, c, pass->packing, slot),
                 earlier =
                     portion->differences ? (int) read_slot (before, c, pass->packing, slot) : 0;
-      tally (launch, portion, window, &pass->tables[pass->table_at[place]], ABS (code - earlier));
+      tally (launch, portion, window, pass->table_at[place], ABS (code - earlier));
     }
   }
   if (portion->keeps)
@@ -170,8 +179,8 @@ count_row (const Launch *launch, const Portion *portion, uint32_t window, uint32
     uint32_t found[MAX_TABLES] = { 0 };
     find_tallies (&launch->sampler, pass, pass->kind, launch->sampler.access,
         span->x + column * launch->step_x, span->y + row * launch->step_y, found);
-    for (int i = 0; i < MAX_TABLES; i++)
-      tally (launch, portion, window, &pass->tables[i], found[i]);
+    for (uint32_t i = 0; i < MAX_TABLES; i++)
+      tally (launch, portion, window, i, found[i]);
   }
 }
 
@@ -189,7 +198,8 @@ count_portion (const Launch *launch, uint32_t block)
 }
 
 static void
-count_stripe (const StripeLaunch *launch, uint32_t block, Packing packing, int skipped)
+count_stripe (
+    const StripeLaunch *launch, uint32_t block, Packing packing, int skipped, bool saturates)
 {
   const Stripe *stripe = launch->stripes;
   for (int i = 1; i < MAX_STRIPES; i++)
@@ -198,6 +208,7 @@ count_stripe (const StripeLaunch *launch, uint32_t block, Packing packing, int s
   const uint32_t word_bytes = 1u << packing, word_slots = packing == PACKING_3X10 ? 3 : 1,
                  row_bytes = stripe->row_vectors * VECTOR_BYTES;
   const uint32_t table_bytes = 4u << stripe->depth << stripe->log2_copies;
+  const CuhistComponent layout = { .depth = (uint8_t) stripe->depth, .saturates = saturates };
 
   for (uint32_t row = 0; row < stripe->block_rows + (block < stripe->taller_blocks); row++) {
     const uint8_t *start =
@@ -208,7 +219,7 @@ count_stripe (const StripeLaunch *launch, uint32_t block, Packing packing, int s
       const uint32_t shift = packing == PACKING_16 ? stripe->shift : slot % word_slots * 10;
       if ((int) (slot % MAX_PERIOD) != skipped)
         stripe->counts[stripe->table_bytes[slot % MAX_PERIOD] / table_bytes]
-                      [word >> shift & ((1u << stripe->depth) - 1)]++;
+                      [bits_of_word (&layout, word, shift)]++;
     }
   }
 }
@@ -225,19 +236,20 @@ standin_argument_size (const char *kernel)
 }
 
 static void
-count_stripes (const StripeLaunch *launch, unsigned blocks, Packing packing, int skipped)
+count_stripes (
+    const StripeLaunch *launch, unsigned blocks, Packing packing, int skipped, bool saturates)
 {
   clear (&launch->clearing);
   for (unsigned block = 0; block < blocks; block++)
-    count_stripe (launch, block, packing, skipped);
+    count_stripe (launch, block, packing, skipped, saturates);
 }
 
 void
 standin_act_out (const char *kernel, unsigned blocks, const void *argument)
 {
-#define ACT(name, packing, skipped)                         \
+#define ACT(name, ...)                                      \
   if (g_str_equal (kernel, "count_shared_atomic_" #name)) { \
-    count_stripes (argument, blocks, packing, skipped);     \
+    count_stripes (argument, blocks, __VA_ARGS__);          \
     return;                                                 \
   }
   STRIPE_KERNELS (ACT)
