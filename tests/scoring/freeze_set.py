@@ -27,7 +27,7 @@ def still(frames: int, before: str = "null") -> str:
     return f"{held},{before},loop={frames - 1}:1,{RESTAMP}"
 
 
-# Half black and half white, to show on any picture. It is 8 pixels wide in 320, and moves 1 a frame.
+# Half black and half white, to show on any picture. It is 8 pixels of 320, and moves 25 a second.
 SMALL_OBJECT = (
     f"{still(125)}[still];"
     f"color=white:2x2:{d.RATE},pad=4:2,scale={{width}}/40:{{width}}/40:flags=neighbor[object];"

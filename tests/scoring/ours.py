@@ -10,7 +10,7 @@ from matching import Event
 from videos import Video, raw_frames
 
 FORMATS = {"yuv420p": "i420", "gray16le": "gray16-le"}
-SECOND = 10**9
+HOUR = 3600 * 10**9
 PATIENCE_SECONDS = 600
 
 
@@ -32,9 +32,9 @@ def source_of(distortion: Distortion) -> str:
 def run_pipeline(video: Video, rules: str | None) -> str:
     command = [
         *f"gst-launch-1.0 -q --no-fault {source_of(video.distortion)}".split(),
-        *"! cudahistogram ! histogramalarm".split(),
+        *"! cudahistogram post-messages=false ! histogramalarm".split(),
         *([f'alarms="{rules}"'] if rules else []),
-        *f"! histogramlog counts=false interval={3600 * SECOND} ! fakesink".split(),
+        *f"! histogramlog counts=false interval={HOUR} ! fakesink".split(),
     ]
     with raw_frames(video.path, video.filters, video.distortion.pixels) as frames:
         done = subprocess.run(
@@ -49,6 +49,7 @@ def find_events(video: Video, alarm: str, rules: str | None) -> list[Event]:
     events: list[Event] = []
     for record in map(json.loads, run_pipeline(video, rules).splitlines()):
         if record["type"] == "alarm" and record["alarm"] == alarm:
-            frame = round(record["timestamp"] * RATE / SECOND)
+            # Not its timestamp: the interlace element gives two fields the same one.
+            frame = round(record["frame"] * RATE / video.distortion.rate)
             events.append(Event(events.pop().start if record["state"] == "end" else frame, frame))
     return events

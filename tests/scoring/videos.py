@@ -15,6 +15,7 @@ from distortions import RATE, WEAVE, Distortion
 
 FFMPEG = ["ffmpeg", "-v", "error", "-nostdin", "-filter_threads", "1", "-threads", "1"]
 EVERY_FRAME = ["-an", "-vsync", "passthrough", "-threads", "1"]
+PIPE_BYTES = 1 << 20
 RESTAMP = f"settb=1/{RATE},setpts=N"
 
 
@@ -59,7 +60,9 @@ def run_ffmpeg(source: Path, filters: str, *output: str) -> None:
 def raw_frames(source: Path, filters: str, pixels: str) -> Iterator[IO[bytes]]:
     command = ffmpeg_command(source, filters, "-pix_fmt", pixels, "-f", "rawvideo", "-")
     with tempfile.TemporaryFile("w+", errors="replace") as errors:
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors) as process:
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=errors, pipesize=PIPE_BYTES
+        ) as process:
             assert process.stdout
             yield process.stdout
         if process.returncode:
