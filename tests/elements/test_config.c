@@ -8,7 +8,6 @@
 #include "rig.h"
 
 #define CAPS "I420 32x16"
-#define MEBIBYTE (1 << 20)
 
 static char *path;
 
@@ -410,33 +409,6 @@ test_name_in_latin_1 (void)
   g_assert_cmpstr (config, ==, latin);
 }
 
-static char *
-numbered_lines (const char *start, const char *before, guint n, const char *after)
-{
-  GString *text = g_string_new (start);
-  for (guint i = 0; i < n; i++)
-    g_string_append_printf (text, "%s%u%s\n", before, i, after);
-  return g_string_free (text, FALSE);
-}
-
-static void
-test_limits (void)
-{
-  g_autofree char *blank = g_strnfill (MEBIBYTE + 1, ' ');
-  expect_error (blank, "FILE has over 1048576 bytes");
-  assert_same_result (blank + 1, "");
-
-  g_autofree char *most_groups = numbered_lines ("", "[alarm a", 8192, "]");
-  g_autofree char *more_groups = numbered_lines ("", "[alarm a", 8193, "]");
-  assert_same_result (most_groups, "");
-  expect_error (more_groups, "FILE has over 8192 groups");
-
-  g_autofree char *most_keys = numbered_lines ("[alarm a]\n", "k", 64, "=");
-  g_autofree char *more_keys = numbered_lines ("[alarm a]\n", "k", 65, "=");
-  assert_same_result (most_keys, "");
-  expect_error (more_keys, "FILE:66, [alarm a]: this group has over 64 keys");
-}
-
 int
 main (int argc, char **argv)
 {
@@ -451,7 +423,6 @@ main (int argc, char **argv)
   g_test_add_func ("/config/bad-syntax", test_bad_syntax);
   g_test_add_func ("/config/bad-keys-and-values", test_bad_keys_and_values);
   g_test_add_func ("/config/name-in-latin-1", test_name_in_latin_1);
-  g_test_add_func ("/config/limits", test_limits);
   const int status = rig_run ();
   g_remove (path);
   g_free (path);

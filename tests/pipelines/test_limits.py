@@ -75,3 +75,20 @@ def test_deep_grid_fits_a_small_address_space():
 )
 def test_out_of_memory_is_an_error(caps, settings):
     assert re.search("ERROR.*(out of|no) memory", capped(caps, settings, 256).stderr.decode())
+
+
+@pytest.mark.parametrize(
+    ("text_of", "most", "words"),
+    [
+        (lambda n: "\n" * n, MEBIBYTE, "over 1048576 bytes"),
+        (lambda n: "".join(f"[alarm a{i}]\n" for i in range(n)), 8192, "over 8192 groups"),
+        (lambda n: "[alarm a]\n" + "".join(f"k{i}=\n" for i in range(n)), 64, "over 64 keys"),
+    ],
+    ids=["bytes", "groups", "keys"],
+)
+def test_settings_file(text_of, most, words, tmp_path):
+    path = tmp_path / "a.ini"
+    path.write_text(text_of(most))
+    assert capped("format=GRAY8", f"config={path}", 128).returncode == 0
+    path.write_text(text_of(most + 1))
+    assert words in capped("format=GRAY8", f"config={path}", 128).stderr.decode()
