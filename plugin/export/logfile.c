@@ -20,7 +20,7 @@
 
 /* Processes talk through advisory locks on these bytes. */
 enum {
-  WRITING_BYTE, /* held by one at a time, for one record */
+  WRITING_BYTE, /* held by one at a time, to mend the file or to begin it */
   KEEPING_BYTE, /* shared by all who want what the file holds to stay */
 };
 
@@ -115,15 +115,20 @@ log_file_release (LogFile *file)
 }
 
 static gboolean
-examine (const LogFile *file, int descriptor, OldLog *old, GError **error)
+examine (const LogFile *file, int descriptor, off_t size, OldLog *old, GError **error)
 {
-  g_autofree char *fault =
-      old_log_examine (descriptor, lseek (descriptor, 0, SEEK_END), file->format, old);
+  g_autofree char *fault = old_log_examine (descriptor, size, file->format, old);
   if (fault)
     g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_OPEN_WRITE,
         "%s does not start like a %s log from histogramlog: %s", file->location, file->format->name,
         fault);
   return !fault;
+}
+
+static gboolean
+is_a_log (const LogFile *file, int descriptor, GError **error)
+{
+  return examine (file, descriptor, lseek (descriptor, 0, SEEK_END), &(OldLog){ 0 }, error);
 }
 
 gboolean
@@ -132,7 +137,7 @@ log_file_keep (LogFile *file, GError **error)
   if (!file->path || file->keeps)
     return TRUE;
   take_lock (file);
-  if (examine (file, file->descriptor, &(OldLog){ 0 }, error))
+  if (is_a_log (file, file->descriptor, error))
     start_keeping (file);
   log_file_release (file);
   return file->keeps;
@@ -144,7 +149,7 @@ reopen (LogFile *file, GError **error)
   const int descriptor = open (file->path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
   if (descriptor < 0)
     return output_failed (file->location, GST_RESOURCE_ERROR_OPEN_WRITE, error);
-  if (!examine (file, descriptor, &(OldLog){ 0 }, error)) {
+  if (!is_a_log (file, descriptor, error)) {
     close (descriptor);
     return FALSE;
   }
@@ -175,17 +180,25 @@ follow_rotation (LogFile *file, GError **error)
   return TRUE;
 }
 
-/* A line that is partly written is taken back. */
+/* Cuts off the last @length bytes that we wrote, unless more have followed them. */
+static gboolean
+take_back (const LogFile *file, gsize length)
+{
+  const off_t end = lseek (file->descriptor, 0, SEEK_CUR);
+  return end == lseek (file->descriptor, 0, SEEK_END) &&
+      ftruncate (file->descriptor, end - (off_t) length) == 0;
+}
+
 static gboolean
 append_text (LogFile *file, const char *text, gsize length, GError **error)
 {
-  if (output_write (file->descriptor, text, length)) {
+  const gsize written = output_write (file->descriptor, text, length);
+  if (written == length) {
     file->end += (off_t) length;
     return TRUE;
   }
   output_failed (file->location, GST_RESOURCE_ERROR_WRITE, error);
-  if (file->path && lseek (file->descriptor, 0, SEEK_END) > file->end &&
-      ftruncate (file->descriptor, file->end) != 0)
+  if (written > 0 && !(file->path && take_back (file, written)))
     g_prefix_error (error, "The log's last line is incomplete. ");
   return FALSE;
 }
@@ -197,20 +210,28 @@ append_header (LogFile *file, GError **error)
   return !file->format->has_header || append_text (file, header, strlen (header), error);
 }
 
-/* Once a log has begun, nothing in it is an error. Without the lock, an unfinished line may be one
- * that another process is still writing. */
+/* Once a log has begun, nothing in it is an error. */
 static gboolean
 find_what_stays (LogFile *file, off_t size, OldLog *old, GError **error)
 {
   if (file->end != NOT_BEGUN) {
-    if (!examine (file, file->descriptor, old, NULL) || (old->torn_bytes && !file->is_locked))
+    if (!examine (file, file->descriptor, size, old, NULL))
       *old = (OldLog){ file->edition, size };
     return TRUE;
   }
   const gboolean replaces =
       !file->keeps && !log_file_is_kept_by_another (file) && !has_changed_since_opened (file);
   start_keeping (file);
-  return replaces || examine (file, file->descriptor, old, error);
+  return replaces || examine (file, file->descriptor, size, old, error);
+}
+
+/* An unfinished line may be one that another process is still writing. Touching the file waits for
+ * any write that is under way. */
+static gboolean
+is_still_growing (const LogFile *file, off_t size)
+{
+  futimens (file->descriptor, NULL);
+  return lseek (file->descriptor, 0, SEEK_END) != size;
 }
 
 /* For a file that is not as we left it. */
@@ -220,6 +241,8 @@ resume (LogFile *file, off_t size, GError **error)
   OldLog old = { 0 };
   if (!find_what_stays (file, size, &old, error))
     return FALSE;
+  if ((old.torn_bytes || old.lacks_newline) && is_still_growing (file, size))
+    old = (OldLog){ old.edition, size };
   if (old.kept < size && ftruncate (file->descriptor, old.kept) != 0)
     return output_failed (file->location, GST_RESOURCE_ERROR_WRITE, error);
   if (old.torn_bytes)
@@ -259,16 +282,13 @@ log_file_claim (LogFile *file, GError **error)
 {
   if (!file->path)
     return !S_ISREG (file->status.st_mode) || claim_standard_output (file, error);
+  const off_t size = size_at_path (file);
+  if (size >= 0 && size == file->end)
+    return TRUE;
+  if (size < 0 && !follow_rotation (file, error))
+    return FALSE;
   take_lock (file);
-  off_t size = size_at_path (file);
-  if (size < 0) {
-    log_file_release (file);
-    if (!follow_rotation (file, error))
-      return FALSE;
-    take_lock (file);
-    size = lseek (file->descriptor, 0, SEEK_END);
-  }
-  return size == file->end || resume (file, size, error);
+  return resume (file, lseek (file->descriptor, 0, SEEK_END), error);
 }
 
 gboolean
@@ -280,10 +300,11 @@ log_file_write (LogFile *file, const GString *lines, GError **error)
       lseek (file->descriptor, 0, SEEK_CUR) != (off_t) lines->len)
     return TRUE;
 
-  /* It was emptied at the last moment, by something that takes no lock. */
+  /* It was emptied at the last moment, so these lines are where the header should be. */
+  take_lock (file);
+  if (!take_back (file, lines->len))
+    return TRUE;
   file->end = 0;
-  if (ftruncate (file->descriptor, 0) != 0)
-    return output_failed (file->location, GST_RESOURCE_ERROR_WRITE, error);
   return append_header (file, error) && append_text (file, lines->str, lines->len, error);
 }
 

@@ -35,7 +35,7 @@ gboolean log_file_is_kept_by_another (const LogFile *file);
 gboolean log_file_is (const LogFile *file, const struct stat *status);
 
 /* Gets ready for a write, and settles the edition. The first call replaces an old log that nobody
- * keeps, or prepares it for appending. Other processes wait from here until log_file_release (). */
+ * keeps, or prepares it for appending. Other processes may wait until log_file_release (). */
 gboolean log_file_claim (LogFile *file, GError **error);
 gboolean log_file_write (LogFile *file, const GString *lines, GError **error);
 void log_file_release (LogFile *file);

@@ -94,12 +94,18 @@ flush_standard_output (const LogPipe *pipe)
 }
 
 static gboolean
+write_text (const LogPipe *pipe, const char *text, gsize length)
+{
+  return output_write (pipe->descriptor, text, length) == length;
+}
+
+static gboolean
 write_record (LogPipe *pipe, const Record *record)
 {
   g_autofree char *header = g_steal_pointer (&pipe->header);
   flush_standard_output (pipe);
-  return (!header || output_write (pipe->descriptor, header, strlen (header))) &&
-      output_write (pipe->descriptor, record->text, record->length);
+  return (!header || write_text (pipe, header, strlen (header))) &&
+      write_text (pipe, record->text, record->length);
 }
 
 static void

@@ -9,25 +9,24 @@
 #include <sys/poll.h>
 #include <unistd.h>
 
-static gboolean
+static gsize
 write_all (int descriptor, const char *text, gsize length)
 {
-  while (length > 0) {
-    const ssize_t written = write (descriptor, text, length);
-    if (written >= 0) {
-      text += written;
-      length -= (gsize) written;
-    } else if (errno == EAGAIN) {
+  gsize done = 0;
+  while (done < length) {
+    const ssize_t written = write (descriptor, text + done, length - done);
+    if (written >= 0)
+      done += (gsize) written;
+    else if (errno == EAGAIN)
       poll (&(struct pollfd){ descriptor, POLLOUT }, 1, -1);
-    } else if (errno != EINTR) {
-      return FALSE;
-    }
+    else if (errno != EINTR)
+      break;
   }
-  return TRUE;
+  return done;
 }
 
 /* A closed pipe or a size limit must be an error, and not a signal that ends the application. */
-gboolean
+gsize
 output_write (int descriptor, const char *text, gsize length)
 {
   sigset_t fatal, before;
@@ -35,9 +34,9 @@ output_write (int descriptor, const char *text, gsize length)
   sigaddset (&fatal, SIGPIPE);
   sigaddset (&fatal, SIGXFSZ);
   pthread_sigmask (SIG_BLOCK, &fatal, &before);
-  const gboolean written = write_all (descriptor, text, length);
+  const gsize written = write_all (descriptor, text, length);
   const int cause = errno;
-  if (!written && (cause == EPIPE || cause == EFBIG))
+  if (written < length && (cause == EPIPE || cause == EFBIG))
     sigtimedwait (&fatal, NULL, &(struct timespec){ 0 });
   pthread_sigmask (SIG_SETMASK, &before, NULL);
   errno = cause;

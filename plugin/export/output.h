@@ -9,8 +9,9 @@
 /* The location that stands for standard output. */
 #define STANDARD_OUTPUT "-"
 
-/* Waits until all is written. Sets errno on failure, and never raises a signal. */
-gboolean output_write (int descriptor, const char *text, gsize length);
+/* Waits until all is written, and returns how much was. If that is less, it sets errno, and raises
+ * no signal. */
+gsize output_write (int descriptor, const char *text, gsize length);
 /* The @location, as messages give it. */
 const char *output_name (const char *location);
 /* Describes errno, and returns FALSE. */
