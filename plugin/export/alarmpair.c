@@ -117,13 +117,13 @@ alarm_pair_start (const AlarmPair *pair)
 }
 
 const GstStructure *
-alarm_pair_end (const AlarmPair *pair)
+alarm_pair_end (AlarmPair *pair)
 {
   return g_atomic_pointer_get (&pair->end);
 }
 
 gboolean
-alarm_pair_is_over (const AlarmPair *pair)
+alarm_pair_is_over (AlarmPair *pair)
 {
   return g_atomic_int_get (&pair->is_over);
 }

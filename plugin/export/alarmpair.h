@@ -20,8 +20,8 @@ void alarm_pair_unref (gpointer pair);
 /* Any thread may make these calls. */
 const GstStructure *alarm_pair_start (const AlarmPair *pair);
 /* NULL while the alarm lasts. */
-const GstStructure *alarm_pair_end (const AlarmPair *pair);
+const GstStructure *alarm_pair_end (AlarmPair *pair);
 /* Whether the end's event has been and gone, and so can reach no one else. */
-gboolean alarm_pair_is_over (const AlarmPair *pair);
+gboolean alarm_pair_is_over (AlarmPair *pair);
 
 gboolean alarm_is_an_end (const GstStructure *alarm);

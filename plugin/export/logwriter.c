@@ -188,7 +188,7 @@ static void
 close_stranded_alarms (LogWriter *writer, gboolean can_arrive)
 {
   for (guint i = 0; i < writer->open_alarms->len;) {
-    const AlarmPair *pair = g_array_index (writer->open_alarms, OpenAlarm, i).pair;
+    AlarmPair *pair = g_array_index (writer->open_alarms, OpenAlarm, i).pair;
     if (can_arrive ? alarm_pair_is_over (pair) : alarm_pair_end (pair) != NULL)
       close_alarm (writer, i);
     else

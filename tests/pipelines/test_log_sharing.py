@@ -9,6 +9,7 @@ import os
 import re
 import shlex
 import signal
+import socket
 import subprocess
 import time
 
@@ -41,12 +42,12 @@ def frames_by_stream(text, log_format):
 
 
 @contextlib.contextmanager
-def running(pipeline, *flags):
+def running(pipeline, *flags, stdout=subprocess.PIPE):
     with subprocess.Popen(
         [*LAUNCH, *flags, *shlex.split(pipeline)],
         env={**ENVIRONMENT, "GST_DEBUG": "*histogram*:2", "GST_DEBUG_NO_COLOR": "1"},
         stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
+        stdout=stdout,
         stderr=subprocess.PIPE,
     ) as process:
         try:
@@ -173,6 +174,23 @@ def test_live_video_ends_with_its_output_unread(log_format):
         frames = frames_by_stream(process.stdout.read().decode(), log_format)["a"]
         assert frames == list(range(80 - left_out(process)))
         assert len(frames) < 80
+
+
+def socket_pair():
+    return [end.detach() for end in socket.socketpair()]
+
+
+@pytest.mark.parametrize("connect", [os.openpty, socket_pair])
+def test_live_video_ends_with_a_write_stuck(connect):
+    """These cannot say how much room they have."""
+    unread, output = connect()
+    pipeline = branch("a", "", "videotestsrc is-live=true num-buffers=20", "bins=65536")
+    with running(pipeline, "-q", stdout=output) as process:
+        assert process.wait(PATIENCE_SECONDS) == 0
+        assert left_out(process) > 0
+    assert os.get_blocking(output)
+    os.close(unread)
+    os.close(output)
 
 
 def test_interrupt_with_the_output_unread():
