@@ -6,12 +6,6 @@
 
 #include "simd.h"
 
-PORTABLE uint32_t
-code_at (const uint8_t *at, bool words)
-{
-  return words ? *(const uint16_t *) at : *at;
-}
-
 static void
 take_back_plainly (const Clipping *clipping, const Patch *patches, uint32_t *const *tallies)
 {

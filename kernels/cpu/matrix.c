@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A shortcut for the formulas that apply a colour matrix to 8-bit pixels: AVX2 turns a strip into a
- * patch for each channel, which is then counted in tiles. */
+/* A shortcut for the formulas that apply a colour matrix to bytes or words: AVX2 turns a strip into
+ * a patch for each channel, which is then counted in tiles. */
 
 #include "count.h"
 #include "simd.h"
@@ -12,10 +12,19 @@
 /* Each half of a vector takes so many pixels, from one load for each component. */
 #define HALF_PIXELS 4
 #define LOAD_BYTES 16
+/* Sums of words need more than 32 bits, so so many low bits of a row are summed apart. */
+#define LOW_BITS 12
+
+typedef struct {
+  __m256i weights[3], bias;
+} VectorRow;
 
 typedef struct {
   __m256i shuffles[3]; /* give each pixel its component, in 32 bits */
-  __m256i weights[3][3], biases[3];
+  VectorRow rows[3];
+  /* For words only. */
+  VectorRow low_rows[3];
+  __m256i shifts[3], masks[3], tops[3], top;
 } Converter;
 
 /* As read_pixel () has it. */
@@ -35,13 +44,28 @@ static bool
 suits (const Walk *walk)
 {
   const Sampler *sampler = walk->sampler;
-  bool suited = (walk->pass->kind == PASS_RGB || walk->pass->kind == PASS_YUV ||
-                    (walk->pass->kind == PASS_UNCLIPPED && !sampler->clipping.of_cells)) &&
-      sampler->access == ACCESS_BYTES && walk->step_x == 1;
-  for (int i = 0; suited && i < 3; i++)
+  const PassKind kind = walk->pass->kind;
+  bool suited = (kind == PASS_RGB || kind == PASS_YUV || kind == PASS_HLG ||
+                    (kind == PASS_UNCLIPPED && !sampler->clipping.of_cells)) &&
+      sampler->access != ACCESS_ANY && walk->step_x == 1;
+  for (int i = 0; suited && i < 3; i++) {
+    /* From the first pixel of a load to the last, wherever they start. */
+    const size_t reach =
+        offset_of_pixel (sampler, i, HALF_PIXELS - 2 + (1u << log2_x_of (sampler, i)));
     suited = 1u << log2_x_of (sampler, i) <= HALF_PIXELS &&
-        sampler->current[i].layout.group_bytes * (HALF_PIXELS - 1) < LOAD_BYTES;
+        reach + sampler->current[i].layout.word_bytes <= LOAD_BYTES;
+  }
   return suited;
+}
+
+/* The bits of @row from number @shift that are in @mask. */
+static AVX2 VectorRow
+part_of_row (const MatrixRow *row, int shift, int32_t mask)
+{
+  VectorRow part = { .bias = _mm256_set1_epi32 ((int32_t) (row->bias >> shift) & mask) };
+  for (int k = 0; k < 3; k++)
+    part.weights[k] = _mm256_set1_epi32 (row->weights[k] >> shift & mask);
+  return part;
 }
 
 /* For rows that start at pixel @x. */
@@ -50,38 +74,101 @@ plan_conversion (const Walk *walk, size_t x, Converter *converter)
 {
   const Sampler *sampler = walk->sampler;
   const MatrixRow *rows = walk->pass->kind == PASS_YUV ? sampler->matrix.yuv : sampler->matrix.rgb;
-  const uint32_t zero_extends = 0x80808000;
+  const bool words = sampler->access == ACCESS_WORDS;
+  const uint32_t zeros = 0x80808080;
   for (int i = 0; i < 3; i++) {
+    const CuhistComponent *c = &sampler->current[i].layout;
     uint32_t bytes[HALF_PIXELS];
-    for (size_t k = 0; k < HALF_PIXELS; k++)
-      bytes[k] = zero_extends |
+    for (size_t k = 0; k < HALF_PIXELS; k++) {
+      const uint32_t at =
           (uint32_t) (offset_of_pixel (sampler, i, x + k) - offset_of_pixel (sampler, i, x));
+      bytes[k] = words ? zeros << 16 | (at + 1) << 8 | at : zeros << 8 | at;
+    }
     converter->shuffles[i] = _mm256_broadcastsi128_si256 (_mm_loadu_si128 ((__m128i *) bytes));
-    converter->biases[i] = _mm256_set1_epi32 ((int32_t) (rows[i].bias >> NARROW_SHIFT));
-    for (int k = 0; k < 3; k++)
-      converter->weights[i][k] = _mm256_set1_epi32 (rows[i].weights[k] >> NARROW_SHIFT);
+    converter->rows[i] = part_of_row (&rows[i], words ? LOW_BITS : NARROW_SHIFT, -1);
+    converter->low_rows[i] = part_of_row (&rows[i], 0, (1 << LOW_BITS) - 1);
+    converter->shifts[i] = _mm256_set1_epi32 (c->shift[0]);
+    converter->tops[i] = _mm256_set1_epi32 ((1 << c->depth) - 1);
+    converter->masks[i] = c->saturates ? _mm256_set1_epi32 (-1) : converter->tops[i];
+  }
+  converter->top = _mm256_set1_epi16 ((short) ((1 << sampler->matrix.depth) - 1));
+}
+
+AVX2 PORTABLE __m256i
+load_component (const Converter *converter, int k, const uint8_t *at, size_t step, bool words)
+{
+  const __m256i codes = _mm256_shuffle_epi8 (
+      _mm256_loadu2_m128i ((const __m128i *) (at + step), (const __m128i *) at),
+      converter->shuffles[k]);
+  if (!words)
+    return codes;
+  return _mm256_min_epu32 (
+      _mm256_srlv_epi32 (codes, converter->shifts[k]) & converter->masks[k], converter->tops[k]);
+}
+
+AVX2 PORTABLE __m256i
+sum_row (const VectorRow *row, const __m256i pixel[3])
+{
+  __m256i sum = row->bias;
+  for (int k = 0; k < 3; k++)
+    sum = _mm256_add_epi32 (sum, _mm256_mullo_epi32 (pixel[k], row->weights[k]));
+  return sum;
+}
+
+/* It follows apply_row (), but does not clamp. */
+AVX2 PORTABLE __m256i
+apply_vector_row (const Converter *converter, int i, const __m256i pixel[3], bool words)
+{
+  const __m256i sum = sum_row (&converter->rows[i], pixel);
+  if (!words)
+    return _mm256_srai_epi32 (sum, MATRIX_SHIFT - NARROW_SHIFT);
+  const __m256i carry = _mm256_srli_epi32 (sum_row (&converter->low_rows[i], pixel), LOW_BITS);
+  return _mm256_srai_epi32 (_mm256_add_epi32 (sum, carry), MATRIX_SHIFT - LOW_BITS);
+}
+
+/* Each of these clamps eight @codes of each channel, and stores them at @column of its @row. */
+
+AVX2 PORTABLE void
+store_bytes (const __m256i codes[MAX_TABLES], Unpacked *rooms, size_t row, size_t column)
+{
+  uint64_t bytes[MAX_TABLES];
+  _mm256_storeu_si256 ((__m256i *) bytes,
+      _mm256_permutevar8x32_epi32 (_mm256_packus_epi16 (_mm256_packs_epi32 (codes[0], codes[1]),
+                                       _mm256_packs_epi32 (codes[2], codes[3])),
+          _mm256_setr_epi32 (0, 4, 1, 5, 2, 6, 3, 7)));
+  for (int i = 0; i < MAX_TABLES; i++)
+    memcpy (&rooms[i].rows[row][column], &bytes[i], sizeof bytes[i]);
+}
+
+AVX2 PORTABLE void
+store_words (
+    const __m256i codes[MAX_TABLES], __m256i top, Unpacked *rooms, size_t row, size_t column)
+{
+  for (int i = 0; i < MAX_TABLES; i += 2) {
+    const __m256i both = _mm256_min_epu16 (_mm256_packus_epi32 (codes[i], codes[i + 1]), top);
+    _mm256_storeu2_m128i ((__m128i *) &rooms[i + 1].rows[row][2 * column],
+        (__m128i *) &rooms[i].rows[row][2 * column],
+        _mm256_permute4x64_epi64 (both, _MM_SHUFFLE (3, 1, 2, 0)));
   }
 }
 
-/* Returns eight bytes of each channel, and then of their largest. It follows apply_row (). */
-AVX2 PORTABLE __m256i
-convert_pixels (const Converter *converter, const uint8_t *const at[3], const size_t steps[3])
+/* Into each channel's room, and their largest into the last. */
+AVX2 PORTABLE void
+convert_pixels (const Converter *restrict converter, const uint8_t *const at[3],
+    const size_t steps[3], size_t n, bool words, Unpacked *restrict rooms, size_t row)
 {
-  __m256i pixel[3], codes[3];
-  for (int k = 0; k < 3; k++)
-    pixel[k] = _mm256_shuffle_epi8 (
-        _mm256_loadu2_m128i ((const __m128i *) (at[k] + steps[k]), (const __m128i *) at[k]),
-        converter->shuffles[k]);
-  for (int i = 0; i < 3; i++) {
-    __m256i sum = converter->biases[i];
+  for (size_t half = 0; half * HALF_PIXELS < n; half += 2) {
+    __m256i pixel[3], codes[MAX_TABLES];
     for (int k = 0; k < 3; k++)
-      sum = _mm256_add_epi32 (sum, _mm256_mullo_epi32 (pixel[k], converter->weights[i][k]));
-    codes[i] = _mm256_srai_epi32 (sum, MATRIX_SHIFT - NARROW_SHIFT);
+      pixel[k] = load_component (converter, k, at[k] + half * steps[k], steps[k], words);
+    for (int i = 0; i < 3; i++)
+      codes[i] = apply_vector_row (converter, i, pixel, words);
+    codes[3] = _mm256_max_epi32 (_mm256_max_epi32 (codes[0], codes[1]), codes[2]);
+    if (words)
+      store_words (codes, converter->top, rooms, row, half * HALF_PIXELS);
+    else
+      store_bytes (codes, rooms, row, half * HALF_PIXELS);
   }
-  const __m256i largest = _mm256_max_epi32 (_mm256_max_epi32 (codes[0], codes[1]), codes[2]);
-  return _mm256_permutevar8x32_epi32 (_mm256_packus_epi16 (_mm256_packs_epi32 (codes[0], codes[1]),
-                                          _mm256_packs_epi32 (codes[2], largest)),
-      _mm256_setr_epi32 (0, 4, 1, 5, 2, 6, 3, 7));
 }
 
 /* Converts @n pixels from (@x, @y) into @row of each of @rooms; or none, at the end of a plane. */
@@ -103,14 +190,10 @@ convert_row (const Walk *walk, const Converter *converter, uint32_t x, uint32_t 
         plane->size)
       return false;
   }
-  for (size_t done = 0; done < n; done += (size_t) 2 * HALF_PIXELS) {
-    uint64_t codes[MAX_TABLES];
-    _mm256_storeu_si256 ((__m256i *) codes, convert_pixels (converter, at, steps));
-    for (int i = 0; i < MAX_TABLES; i++)
-      memcpy (&rooms[i].rows[row][done], &codes[i], sizeof codes[i]);
-    for (int k = 0; k < 3; k++)
-      at[k] += 2 * steps[k];
-  }
+  if (sampler->access == ACCESS_WORDS)
+    convert_pixels (converter, at, steps, n, true, rooms, row);
+  else
+    convert_pixels (converter, at, steps, n, false, rooms, row);
   return true;
 }
 
@@ -118,12 +201,17 @@ static void
 convert_row_plainly (
     const Walk *walk, uint32_t x, uint32_t y, uint32_t n, Unpacked *rooms, size_t row)
 {
+  const Access access = walk->sampler->access;
   for (uint32_t i = 0; i < n; i++) {
     uint32_t codes[MAX_TABLES] = { 0 };
-    find_tallies (walk->sampler, walk->pass, walk->pass->kind == PASS_YUV ? PASS_YUV : PASS_RGB,
-        ACCESS_BYTES, x + i, y, codes);
-    for (int table = 0; table < MAX_TABLES; table++)
-      rooms[table].rows[row][i] = (uint8_t) codes[table];
+    find_codes ((Position){ walk->sampler, access, .x = x + i, .y = y },
+        walk->pass->kind == PASS_YUV ? PASS_YUV : PASS_RGB, codes);
+    for (int table = 0; table < MAX_TABLES; table++) {
+      if (access == ACCESS_WORDS)
+        ((uint16_t *) rooms[table].rows[row])[i] = (uint16_t) codes[table];
+      else
+        rooms[table].rows[row][i] = (uint8_t) codes[table];
+    }
   }
 }
 
@@ -148,16 +236,48 @@ cuhist_convert_patch (const Walk *walk, PatchArea area, Unpacked rooms[MAX_TABLE
   return true;
 }
 
+PORTABLE void
+look_up_light (const HlgTables *tables, const Unpacked *rooms, PatchArea area, bool words,
+    Unpacked *restrict light)
+{
+  for (size_t row = 0; row < area.rows; row++) {
+    for (size_t column = 0; column < area.columns; column++) {
+      uint32_t rgb[MAX_TABLES];
+      for (int i = 0; i < MAX_TABLES; i++)
+        rgb[i] = code_at (&rooms[i].rows[row][column << words], words);
+      ((uint16_t *) light->rows[row])[column] = (uint16_t) hlg_code_of (tables, rgb);
+    }
+  }
+}
+
+static AVX2 void
+count_light (const Sampler *sampler, const Unpacked *rooms, PatchArea area, Counters *counters)
+{
+  Unpacked light;
+  if (sampler->access == ACCESS_WORDS)
+    look_up_light (sampler->hlg, rooms, area, true, &light);
+  else
+    look_up_light (sampler->hlg, rooms, area, false, &light);
+  cuhist_count_patch (&(Patch){ light.rows[0], UNPACKED_ROW_BYTES, area.columns, area.rows, true },
+      &(Lookahead){ 0 }, counters);
+}
+
 static void
 count_converted (
     const Walk *walk, const Destination *destination, const Converter *converter, PatchArea area)
 {
   Unpacked rooms[MAX_TABLES];
   convert_rows (walk, converter, area, rooms);
+  if (walk->pass->kind == PASS_HLG) {
+    count_light (walk->sampler, rooms, area, &destination->counters[walk->pass->tables[0].channel]);
+    return;
+  }
+  const bool words = walk->sampler->access == ACCESS_WORDS;
   for (int i = 0; i < MAX_TABLES; i++) {
     const Table *table = &walk->pass->tables[i];
     if (table->size && destination->channels >> table->channel & 1)
-      cuhist_count_patch (&(Patch){ rooms[i].rows[0], UNPACKED_ROW_BYTES, area.columns, area.rows },
+      cuhist_count_patch (
+          &(Patch){ rooms[i].rows[0], UNPACKED_ROW_BYTES, area.columns, area.rows, words },
           &(Lookahead){ 0 }, &destination->counters[table->channel]);
   }
 }

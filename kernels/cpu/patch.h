@@ -18,6 +18,12 @@ typedef struct {
   bool words;
 } Patch;
 
+PORTABLE uint32_t
+code_at (const uint8_t *at, bool words)
+{
+  return words ? *(const uint16_t *) at : *at;
+}
+
 void cuhist_count_patch_plainly (const Patch *patch, Counters *counters);
 
 typedef struct {

@@ -371,6 +371,7 @@ test_matrices (void)
       if (!needs_rgb || format.model == CUHIST_MODEL_RGB)
         trial.channels[trial.n_channels++].source = source;
     }
+    trial.channels[trial.n_channels++].source = CUHIST_SOURCE_HLG_LIGHT;
     trial.plan = new_plan (&format, trial.channels, trial.n_channels);
     draw_family (rand, &trial);
     CuhistInput input = { sizeof input, trial.pictures[0]->frame, trial.regions, trial.n_regions };
