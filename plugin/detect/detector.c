@@ -24,6 +24,9 @@ detector_names (void)
 static void
 add_need (const Asking *asking, Need need)
 {
+  /* Bars are left out of all else. */
+  if (need.kind != NEED_SHARE)
+    needs_add (asking->needs, (Need){ NEED_BARS });
   need.region = asking->region;
   if (g_strcmp0 (need.channel, LUMA) == 0) {
     need.channel = "y";
@@ -42,7 +45,13 @@ need_statistics (const Asking *asking, const char *channel)
 void
 need_share (const Asking *asking, const char *channel, gdouble lowest, gdouble highest)
 {
-  add_need (asking, (Need){ NEED_SHARE, .channel = channel, lowest, highest });
+  add_need (asking, (Need){ NEED_LIGHT_SHARE, .channel = channel, lowest, highest });
+}
+
+void
+need_legal_share (const Asking *asking, gdouble margin)
+{
+  add_need (asking, (Need){ NEED_SHARE, .channel = STORED_COLORS, -margin, 1 + margin });
 }
 
 void

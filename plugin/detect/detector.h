@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* What a kind of alarm defines, in a file of its own: NAME_detector. Values are shares and levels,
- * so a threshold means the same at every depth and range. */
+/* What a kind of alarm defines, in a file of its own: NAME_detector. Values are shares and SDR
+ * levels, so a threshold means the same at every depth and range, and under every transfer. */
 
 #pragma once
 
@@ -19,6 +19,7 @@ typedef struct {
 
 void need_statistics (const Asking *asking, const char *channel);
 void need_share (const Asking *asking, const char *channel, gdouble lowest, gdouble highest);
+void need_legal_share (const Asking *asking, gdouble margin);
 void need_tallies (const Asking *asking, const char *channel);
 /* Of luma. All kinds must ask for the same size. */
 void need_thumbnail (const Asking *asking, guint columns, guint rows);

@@ -7,17 +7,20 @@
 static void
 ask (const Asking *asking)
 {
-  need_share (asking, STORED_COLORS, -asking->level, 1 + asking->level);
+  need_legal_share (asking, asking->level);
 }
 
 static gdouble
 measure (const Observation *seen)
 {
   const Channels *channels = &seen->result->schema->channels;
+  /* A sensor's noise goes below its black, and breaks no rule. */
+  if (seen->result->schema->signal.has_sensor_levels)
+    return 0;
   gdouble worst = NAN;
   for (const Channel *c = channels->list; c < channels->list + channels->n_counted; c++) {
     if (c->is_stored_color)
-      worst = fmax (worst, 1 - observed_share (seen, c, -seen->level, 1 + seen->level));
+      worst = fmax (worst, 1 - observed_legal_share (seen, c, seen->level));
   }
   return worst;
 }

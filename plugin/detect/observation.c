@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Finds a detector's numbers among a result's answers, or else in its tallies. */
+/* Finds a detector's numbers among a result's answers, or else in its tallies. Bars are taken out
+ * by arithmetic, since counting the picture again without them would double the cost. */
 
 #include "observation.h"
 
@@ -20,12 +21,45 @@ observed_luma (const Observation *seen)
   return observed_channel (seen, seen->result->schema->signal.is_bayer ? "gr" : "y");
 }
 
+static guint64
+all_samples (const Observation *seen, const Channel *channel)
+{
+  return cuhist_result_samples (seen->result->answers, seen->region, channel->index);
+}
+
+static gdouble
+bar_share (const Observation *seen)
+{
+  return result_bar_share (seen->result, seen->region);
+}
+
+static guint64
+bar_samples (const Observation *seen, const Channel *channel)
+{
+  return (guint64) (bar_share (seen) * (gdouble) all_samples (seen, channel));
+}
+
+guint64
+observed_samples (const Observation *seen, const Channel *channel)
+{
+  return all_samples (seen, channel) - bar_samples (seen, channel);
+}
+
+static gdouble
+code_in_bars (const Channel *channel)
+{
+  return channel->is_chroma ? channel->info->codes / 2.0 : channel->range.black;
+}
+
 gdouble
 observed_mean (const Observation *seen, const Channel *channel)
 {
-  return channel ? cuhist_result_statistic (
-                       seen->result->answers, seen->region, channel->index, CUHIST_STATISTIC_MEAN)
-                 : NAN;
+  if (!channel)
+    return NAN;
+  const gdouble bars = bar_share (seen),
+                mean = cuhist_result_statistic (
+                    seen->result->answers, seen->region, channel->index, CUHIST_STATISTIC_MEAN);
+  return (mean - bars * code_in_bars (channel)) / (1 - bars);
 }
 
 gdouble
@@ -34,8 +68,8 @@ observed_mean_level (const Observation *seen, const Channel *channel)
   return channel ? level_of_code (channel->range, observed_mean (seen, channel)) : NAN;
 }
 
-const guint64 *
-observed_tallies (const Observation *seen, const Channel *channel)
+static guint64 *
+all_tallies (const Observation *seen, const Channel *channel)
 {
   if (channel && seen->spare_tallies->len < channel->info->codes)
     g_array_set_size (seen->spare_tallies, channel->info->codes);
@@ -46,9 +80,22 @@ observed_tallies (const Observation *seen, const Channel *channel)
       : NULL;
 }
 
-gdouble
-share_of_codes (const Observation *seen, const Channel *channel, const guint64 *tallies,
-    gdouble lowest, gdouble highest)
+/* The bars are the darkest samples, and those that change least. */
+const guint64 *
+observed_tallies (const Observation *seen, const Channel *channel)
+{
+  guint64 *tallies = all_tallies (seen, channel);
+  guint64 left = tallies ? bar_samples (seen, channel) : 0;
+  for (guint code = 0; left > 0; code++) {
+    const guint64 taken = MIN (tallies[code], left);
+    tallies[code] -= taken;
+    left -= taken;
+  }
+  return tallies;
+}
+
+static gdouble
+samples_with_codes (const Channel *channel, const guint64 *tallies, gdouble lowest, gdouble highest)
 {
   const guint codes = channel->info->codes;
   const guint first = (guint) CLAMP (ceil (lowest), 0, codes),
@@ -56,20 +103,75 @@ share_of_codes (const Observation *seen, const Channel *channel, const guint64 *
   guint64 inside = 0;
   for (guint code = first; code < end; code++)
     inside += tallies[code];
-  return (gdouble) inside / (gdouble) observed_samples (seen, channel);
+  return (gdouble) inside;
+}
+
+gdouble
+share_of_codes (const Observation *seen, const Channel *channel, const guint64 *tallies,
+    gdouble lowest, gdouble highest)
+{
+  return samples_with_codes (channel, tallies, lowest, highest) /
+      (gdouble) observed_samples (seen, channel);
+}
+
+static gdouble
+share_of_all (const Observation *seen, const Channel *channel, const Need *need)
+{
+  const Schema *schema = seen->result->schema;
+  for (guint i = 0; channel && i < schema->needed_shares->len; i++) {
+    const NeededShare *share = &g_array_index (schema->needed_shares, NeededShare, i);
+    if (needed_share_is (share, channel, need))
+      return cuhist_result_answer (seen->result->answers, seen->region, share->question);
+  }
+  const guint64 *tallies = all_tallies (seen, channel);
+  if (!tallies)
+    return NAN;
+  const Range codes = schema_share_codes (schema, channel, need);
+  return samples_with_codes (channel, tallies, codes.black, codes.white) /
+      (gdouble) all_samples (seen, channel);
 }
 
 gdouble
 observed_share (const Observation *seen, const Channel *channel, gdouble lowest, gdouble highest)
 {
-  const GArray *shares = seen->result->schema->needed_shares;
-  for (guint i = 0; channel && i < shares->len; i++) {
-    const NeededShare *share = &g_array_index (shares, NeededShare, i);
-    if (share->channel == channel->index && share->lowest == lowest && share->highest == highest)
-      return cuhist_result_answer (seen->result->answers, seen->region, share->question);
+  const gdouble bars = bar_share (seen),
+                share = share_of_all (seen, channel,
+                    &(Need){ NEED_LIGHT_SHARE, .lowest = lowest, .highest = highest });
+  const gdouble of_picture = (share - (lowest <= 0 ? bars : 0)) / (1 - bars);
+  return isnan (share) ? NAN : CLAMP (of_picture, 0, 1);
+}
+
+gdouble
+observed_legal_share (const Observation *seen, const Channel *channel, gdouble margin)
+{
+  return share_of_all (
+      seen, channel, &(Need){ NEED_SHARE, .lowest = -margin, .highest = 1 + margin });
+}
+
+static void
+look_up_levels (const gfloat *by_code, gfloat *cells, guint n_cells)
+{
+  for (guint i = 0; i < n_cells; i++) {
+    const gint code = (gint) cells[i];
+    cells[i] = by_code[code] + (cells[i] - (gfloat) code) * (by_code[code + 1] - by_code[code]);
   }
-  const guint64 *tallies = observed_tallies (seen, channel);
-  return tallies ? share_of_codes (seen, channel, tallies, code_at_level (channel->range, lowest),
-                       code_at_level (channel->range, highest))
-                 : NAN;
+}
+
+gboolean
+observed_thumbnail (const Observation *seen, guint columns, guint rows, gfloat *levels)
+{
+  const Schema *schema = seen->result->schema;
+  const CuhistRegion *wants = &schema->region_wants[seen->region];
+  if (wants->thumbnail_columns != columns || wants->thumbnail_rows != rows ||
+      !cuhist_result_thumbnail (seen->result->answers, seen->region, levels))
+    return FALSE;
+  if (schema->sdr_levels) {
+    look_up_levels (schema->sdr_levels, levels, columns * rows);
+    return TRUE;
+  }
+  const Range range = schema->channels.list[wants->thumbnail_channel].range;
+  const gfloat black = (gfloat) range.black, scale = (gfloat) (1 / (range.white - range.black));
+  for (guint i = 0; i < columns * rows; i++)
+    levels[i] = (levels[i] - black) * scale;
+  return TRUE;
 }

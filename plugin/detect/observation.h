@@ -25,20 +25,21 @@ typedef struct {
 const Channel *observed_channel (const Observation *seen, const char *name);
 const Channel *observed_luma (const Observation *seen);
 
+/* These leave out black bars. */
+guint64 observed_samples (const Observation *seen, const Channel *channel);
 gdouble observed_mean (const Observation *seen, const Channel *channel);
 gdouble observed_mean_level (const Observation *seen, const Channel *channel);
-/* Of the samples from level @lowest to level @highest. */
+/* Of the samples from SDR level @lowest to @highest. */
 gdouble observed_share (
     const Observation *seen, const Channel *channel, gdouble lowest, gdouble highest);
-/* One for each code. They last until the next call of this or of observed_share (). */
+/* One for each code of luma or `diff`. They last until the next call for tallies or a share. */
 const guint64 *observed_tallies (const Observation *seen, const Channel *channel);
-
 /* The share of the observed @tallies whose code is from @lowest to @highest. */
 gdouble share_of_codes (const Observation *seen, const Channel *channel, const guint64 *tallies,
     gdouble lowest, gdouble highest);
 
-static inline guint64
-observed_samples (const Observation *seen, const Channel *channel)
-{
-  return cuhist_result_samples (seen->result->answers, seen->region, channel->index);
-}
+/* These take in the whole region. The first is of the samples that are no more than the level
+ * @margin outside the nominal range. */
+gdouble observed_legal_share (const Observation *seen, const Channel *channel, gdouble margin);
+/* Writes the SDR level of each cell, row by row. */
+gboolean observed_thumbnail (const Observation *seen, guint columns, guint rows, gfloat *levels);

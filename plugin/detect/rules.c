@@ -131,6 +131,19 @@ rules_are_alike (const Rule *a, const Rule *b)
       a->hysteresis == b->hysteresis;
 }
 
+static gboolean
+is_refused (const Rule *rule, const Schema *schema)
+{
+  if (!schema->refused)
+    return FALSE;
+  g_autoptr (GArray) needs = needs_new ();
+  rule->detector->ask (&(Asking){ needs, rule->region, rule->level });
+  gboolean refused = FALSE;
+  for (guint i = 0; i < needs->len; i++)
+    refused |= needs_have (schema->refused, &g_array_index (needs, Need, i));
+  return refused;
+}
+
 gint
 rule_find_region (const Rule *rule, const Schema *schema, GError **error)
 {
@@ -139,6 +152,11 @@ rule_find_region (const Rule *rule, const Schema *schema, GError **error)
   if (rule->detector->needs_color && !rule->is_default &&
       schema->signal.layout.format.n_components < 3) {
     (void) BAD_SETTING (error, "%s: %s video has no colour", where, schema->signal.format_name);
+    return -1;
+  }
+  if (is_refused (rule, schema)) {
+    (void) BAD_SETTING (
+        error, "%s: cudahistogram has no room for what this needs: %s", where, schema->refusal);
     return -1;
   }
   return rule->region ? find_name (where, "region", rule->region, names, error) : 0;

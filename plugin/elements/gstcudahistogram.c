@@ -24,6 +24,7 @@
 #include "memory/importers.h"
 #include "pixelfilter.h"
 #include "properties.h"
+#include "result/admission.h"
 #include "signalling.h"
 #include "stream.h"
 
@@ -33,8 +34,9 @@ struct _GstCudaHistogram {
   GstHistogramFilter filter;
   Method method; /* with no schema until there are good caps */
   guint n_threads;
-  Needs *needs;
-  gint needs_are_stale; /* atomic */
+  Needs *needs, *met_needs; /* those downstream; and of those, the ones that the schema meets */
+  gboolean has_new_demands; /* the caps or the needs have changed, and not just the settings */
+  gint needs_are_stale;     /* atomic */
   gboolean knows_if_live;
   Stream stream;
 };
@@ -44,6 +46,31 @@ GST_ELEMENT_REGISTER_DEFINE (
     cudahistogram, "cudahistogram", GST_RANK_NONE, gst_cuda_histogram_get_type ());
 
 #define PARENT_CLASS GST_BASE_TRANSFORM_CLASS (gst_cuda_histogram_parent_class)
+
+/* While playing, needs that do not fit are refused, unless it is new settings that leave no room.
+ */
+static Schema *
+make_schema (GstCudaHistogram *self, const GstStructure *settings, Needs *needs, GError **error)
+{
+  const Signal *signal = &self->filter.signal;
+  const Schema *last = self->method.schema;
+  Schema *schema = last && (self->has_new_demands || last->refused)
+      ? schema_new_admitting (signal, settings, self->met_needs, needs, error)
+      : schema_new (signal, settings, needs, error);
+  if (!schema)
+    return NULL;
+  if (schema->refused && needs_have_kind (schema->refused, NEED_SUMS))
+    post_warning (self,
+        g_error_new_literal (GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, schema->refusal),
+        "each frame has its own result instead");
+  g_clear_pointer (&self->met_needs, g_array_unref);
+  self->met_needs = needs_new ();
+  for (guint i = 0; i < needs->len; i++) {
+    if (!schema->refused || !needs_have (schema->refused, &g_array_index (needs, Need, i)))
+      g_array_append_val (self->met_needs, g_array_index (needs, Need, i));
+  }
+  return schema;
+}
 
 static gboolean
 apply_settings (gpointer element, const GstStructure *settings, GError **error)
@@ -60,13 +87,15 @@ apply_settings (gpointer element, const GstStructure *settings, GError **error)
     needs_add_all (needs, self->needs);
   if (publishing.post_messages && publishing.interval > 0)
     needs_add (needs, (Need){ NEED_SUMS });
-  Schema *schema = schema_new (&self->filter.signal, settings, needs, error);
+  Schema *schema = make_schema (self, settings, needs, error);
   if (!schema)
     return FALSE;
   GST_DEBUG_OBJECT (self, "measuring %u channels in %u regions, with %u more channels for %u needs",
       schema->channels.n_shown, schema->regions.n_fixed,
       schema->channels.n_counted - schema->channels.n_shown, needs->len);
 
+  if (self->method.schema && !signals_are_alike (&self->method.schema->signal, &schema->signal))
+    stream_forget_frame (&self->stream);
   stream_configure (&self->stream, publishing);
   g_clear_pointer (&self->method.schema, schema_unref);
   self->method = (Method){
@@ -95,7 +124,8 @@ refresh_method (GstCudaHistogram *self, gboolean new_caps)
 {
   const gboolean stale = g_atomic_int_compare_and_exchange (&self->needs_are_stale, TRUE, FALSE);
   const gboolean new_needs = (stale || new_caps) && refresh_needs (self);
-  return settings_apply (&self->filter.settings, apply_settings, new_caps || new_needs,
+  self->has_new_demands = new_caps || new_needs;
+  return settings_apply (&self->filter.settings, apply_settings, self->has_new_demands,
              self->method.schema != NULL) &&
       runner_set_threads (&self->filter.runner, self->n_threads);
 }
@@ -202,6 +232,7 @@ gst_cuda_histogram_stop (GstBaseTransform *transform)
   stream_clear (&self->stream);
   g_clear_pointer (&self->method.schema, schema_unref);
   g_clear_pointer (&self->needs, g_array_unref);
+  g_clear_pointer (&self->met_needs, g_array_unref);
   return PARENT_CLASS->stop (transform);
 }
 

@@ -28,6 +28,7 @@
 #define HLG_REFERENCE_WHITE 0.75f
 
 typedef struct {
+  Signal signal; /* the caps', corrected */
   View view;
   Trace trace;
   cairo_surface_t *graticule;
@@ -68,10 +69,13 @@ static gboolean
 apply_settings (gpointer element, const GstStructure *settings, GError **error)
 {
   GstHistogramScope *self = element;
-  const Signal *signal = &self->filter.signal;
   g_autoptr (Scope) scope = g_new0 (Scope, 1);
+  const Signal *signal = &scope->signal;
   const View *view = &scope->view;
-  if (!view_init (&scope->view, signal, MAX (self->geometry.picture.width, 1),
+  const Corrections corrections = { SETTING (settings, "colorimetry", string), 0, -1, -1 };
+  scope->signal = self->filter.signal;
+  if (!signal_correct (&scope->signal, &corrections, error) ||
+      !view_init (&scope->view, signal, MAX (self->geometry.picture.width, 1),
           MAX (self->geometry.picture.height, 1), settings, error))
     return FALSE;
   scope->graticule = graticule_draw (view);
@@ -119,7 +123,7 @@ draw_scope (CuhistEngine *engine, const CuhistFrame *frame, gpointer stream, gpo
   GstHistogramScope *self = element;
   const Scope *scope = self->scope;
   const View *view = &scope->view;
-  const Signal *signal = &self->filter.signal;
+  const Signal *signal = &scope->signal;
   if (view->plan &&
       !count_picture (self, engine, (CuhistJob){ view->plan, *frame, .stream = stream }, error))
     return false;
@@ -128,7 +132,7 @@ draw_scope (CuhistEngine *engine, const CuhistFrame *frame, gpointer stream, gpo
   const CuhistRect panel = geometry_place (&self->geometry, view->panel);
   const CuhistRect plot = { view->panel.x + trace->area.x, view->panel.y + trace->area.y,
     trace->area.width, trace->area.height };
-  const gboolean is_pq = signal->info.colorimetry.transfer == GST_VIDEO_TRANSFER_SMPTE2084;
+  const gboolean is_pq = signal->curve == CURVE_PQ;
   const CuhistPainting painting = {
     .format = &signal->layout.format,
     .frame = *frame,
@@ -200,6 +204,7 @@ install_properties (GObjectClass *klass)
     { SCALE_LOG, "Logarithmic", "log" }, { 0 } };
   static gsize mode_type, display_type, scale_type;
   GParamSpec *const properties[] = {
+    colorimetry_property (),
     g_param_spec_enum ("mode", "Mode", "The kind of scope",
         enum_type (&mode_type, "GstHistogramScopeMode", modes), MODE_HISTOGRAM, LIVE_PROPERTY),
     g_param_spec_enum ("display", "Display", "Whether the video is shown too",

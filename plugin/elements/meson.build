@@ -1,6 +1,7 @@
 plugin_sources += files(
   'elements.c',
   'errorwatch.c',
+  'framing.c',
   'gstcudahistogram.c',
   'gsthistogramalarm.c',
   'gsthistogramlog.c',

@@ -11,8 +11,10 @@
 typedef struct {
   Stream *stream;
   const Method *method;
+  const Geometry *geometry;
+  Times times;
+  GstBuffer *input, *output;
   Result *result;
-  GstBuffer *output;
   gboolean begun; /* publishing has */
 } Measuring;
 
@@ -30,6 +32,7 @@ void
 stream_clear (Stream *stream)
 {
   publisher_flush (&stream->publisher);
+  framing_clear (&stream->framing);
   g_clear_pointer (&stream->name, g_atomic_rc_box_release);
   g_clear_pointer (&stream->regions, g_array_unref);
   g_clear_pointer (&stream->engine_regions, g_array_unref);
@@ -68,26 +71,18 @@ stream_leave_engine (Stream *stream)
     g_clear_pointer (&stream->histories[i], cuhist_history_free);
 }
 
-/* Returns how many detections were skipped. */
-static guint
-find_regions (Stream *stream, const Schema *schema, const Geometry *geometry, GstBuffer *buffer)
+static void
+warn_of_outside_region (Stream *stream, const Schema *schema)
 {
-  if (stream->regions && !schema->regions.detections &&
-      memcmp (geometry, &stream->geometry, sizeof *geometry) == 0)
-    return 0;
-  if (memcmp (&geometry->picture, &stream->geometry.picture, sizeof geometry->picture) != 0)
-    stream_forget_frame (stream);
-  stream->geometry = *geometry;
-
-  guint skipped;
-  g_clear_pointer (&stream->regions, g_array_unref);
-  stream->regions = region_rules_apply (
-      &schema->regions, geometry->picture.width, geometry->picture.height, buffer, &skipped);
-  g_array_set_size (stream->engine_regions, stream->regions->len);
-  for (guint i = 0; i < stream->regions->len; i++)
-    g_array_index (stream->engine_regions, CuhistRegion, i) = schema_region (
-        schema, i, geometry_place (geometry, g_array_index (stream->regions, Region, i).rect));
-  return skipped;
+  const CuhistRect picture = stream->geometry.picture;
+  const char *name = region_rules_find_outside (&schema->regions, picture);
+  const GQuark region = g_quark_from_string (name);
+  if (name && region != stream->outside_region)
+    GST_ELEMENT_WARNING (stream->publisher.element, LIBRARY, SETTINGS,
+        ("regions, for %s: it is wholly outside the picture of %ux%u, so it has no samples", name,
+            picture.width, picture.height),
+        (NULL));
+  stream->outside_region = region;
 }
 
 static void
@@ -101,20 +96,75 @@ warn_of_skipping (Stream *stream, const Schema *schema, guint skipped)
   stream->warned_of_skipping = skipped > 0;
 }
 
-static bool
-count_frame (CuhistEngine *engine, const CuhistFrame *frame, gpointer cuda_stream, gpointer data,
-    CuhistError *error)
+/* Returns how many detections were skipped. */
+static guint
+find_regions (Stream *stream, const Schema *schema, const Geometry *geometry, GstBuffer *buffer)
 {
-  Measuring *measuring = data;
+  const gboolean has_moved =
+      memcmp (&geometry->picture, &stream->geometry.picture, sizeof geometry->picture) != 0;
+  if (stream->regions && !schema->regions.detections &&
+      memcmp (geometry, &stream->geometry, sizeof *geometry) == 0)
+    return 0;
+  stream->geometry = *geometry;
+  if (has_moved)
+    stream_forget_frame (stream);
+  if (has_moved || !stream->regions)
+    warn_of_outside_region (stream, schema);
+
+  guint skipped;
+  g_clear_pointer (&stream->regions, g_array_unref);
+  stream->regions = region_rules_apply (&schema->regions, geometry->picture, buffer, &skipped);
+  warn_of_skipping (stream, schema, skipped);
+  g_array_set_size (stream->engine_regions, stream->regions->len);
+  for (guint i = 0; i < stream->regions->len; i++)
+    g_array_index (stream->engine_regions, CuhistRegion, i) = schema_region (
+        schema, i, geometry_place (geometry, g_array_index (stream->regions, Region, i).rect));
+  return skipped;
+}
+
+static FramingPace
+framing_pace (const Schema *schema)
+{
+  if (schema->active_area || schema->has_max_fall)
+    return FRAMING_ALWAYS;
+  return schema->needs_bars ? FRAMING_SOMETIMES : FRAMING_NONE;
+}
+
+/* @inside is the part of the frame's picture that is not black bars. */
+static Result *
+start_result (const Measuring *measuring, CuhistRect inside)
+{
+  Stream *stream = measuring->stream;
+  Schema *schema = measuring->method->schema;
+  Geometry geometry = *measuring->geometry;
+  ResultHeader header = { measuring->times, .inside = inside, .field = geometry.field };
+  if (schema->active_area) {
+    geometry.picture = (CuhistRect){ geometry.picture.x + inside.x, geometry.picture.y + inside.y,
+      inside.width, inside.height };
+    header.active_x = (guint) inside.x;
+    header.active_y = (guint) inside.y;
+    header.inside.x = header.inside.y = 0;
+  }
+  header.width = geometry.picture.width;
+  header.height = geometry.picture.height;
+  header.skipped_detections = find_regions (stream, schema, &geometry, measuring->input);
+  header.serial = stream->n_measured++;
+  header.run = stream->run;
+  return result_new (schema, stream->name, &header, stream->regions);
+}
+
+static bool
+send_request (const Measuring *measuring, const MappedFrame *mapped, CuhistError *error)
+{
   Stream *stream = measuring->stream;
   const Method *method = measuring->method;
   /* The other field is half a row away, so it differs even in a still. */
   CuhistHistory **history = &stream->histories[stream->geometry.field == CUHIST_FIELD_BOTTOM];
-  if (!*history && !(*history = cuhist_history_new (engine, error)))
+  if (!*history && !(*history = cuhist_history_new (mapped->engine, error)))
     return false;
   const CuhistInput input = {
     .size = sizeof input,
-    .frame = *frame,
+    .frame = *mapped->frame,
     .regions = (const CuhistRegion *) stream->engine_regions->data,
     .n_regions = stream->engine_regions->len,
     /* A buffer of alternate video is one field already. */
@@ -129,9 +179,28 @@ count_frame (CuhistEngine *engine, const CuhistFrame *frame, gpointer cuda_strea
     .step_x = method->step_x,
     .step_y = method->step_y,
     .algorithm = method->algorithm,
-    .stream = cuda_stream,
+    .stream = mapped->cuda_stream,
   };
-  if (!cuhist_send (engine, &request, error))
+  return cuhist_send (mapped->engine, &request, error);
+}
+
+/* If the GPU fails, this is called again, and goes on from where it got to. */
+static bool
+count_frame (CuhistEngine *engine, const CuhistFrame *frame, gpointer cuda_stream, gpointer data,
+    CuhistError *error)
+{
+  Measuring *measuring = data;
+  Stream *stream = measuring->stream;
+  const Schema *schema = measuring->method->schema;
+  const MappedFrame mapped = { &schema->signal, measuring->geometry, measuring->times.elapsed,
+    engine, frame, cuda_stream };
+  if (!measuring->result) {
+    CuhistRect inside;
+    if (!framing_follow (&stream->framing, framing_pace (schema), &mapped, &inside, error))
+      return false;
+    measuring->result = start_result (measuring, inside);
+  }
+  if (!send_request (measuring, &mapped, error))
     return false;
   if (!measuring->begun)
     publisher_begin (&stream->publisher, measuring->result, measuring->output);
@@ -141,29 +210,17 @@ count_frame (CuhistEngine *engine, const CuhistFrame *frame, gpointer cuda_strea
 }
 
 static gboolean
-measure (
-    Measuring *measuring, Runner *runner, GstBuffer *buffer, const Geometry *geometry, Times times)
+measure (Measuring *measuring, Runner *runner)
 {
   Stream *stream = measuring->stream;
-  Schema *schema = measuring->method->schema;
-  const guint skipped = find_regions (stream, schema, geometry, buffer);
-  const ResultHeader header = {
-    .times = times,
-    .width = geometry->picture.width,
-    .height = geometry->picture.height,
-    .serial = stream->n_measured++,
-    .run = stream->run,
-    .field = geometry->field,
-    .skipped_detections = skipped,
-  };
-  warn_of_skipping (stream, schema, header.skipped_detections);
-  g_autoptr (Result) result = measuring->result =
-      result_new (schema, stream->name, &header, stream->regions);
-  if (!runner_run (runner, &schema->signal, geometry, buffer, GST_MAP_READ, count_frame, measuring))
+  const gboolean counted = runner_run (runner, &measuring->method->schema->signal,
+      measuring->geometry, measuring->input, GST_MAP_READ, count_frame, measuring);
+  g_autoptr (Result) result = measuring->result;
+  if (!counted)
     return FALSE;
   result->header.backend = runner->active == BACKEND_CUDA ? "cuda" : "cpu";
   GST_LOG_OBJECT (stream->publisher.element, "measured frame %" G_GUINT64_FORMAT ", in %u regions",
-      times.frame, stream->regions->len);
+      measuring->times.frame, stream->regions->len);
   return publisher_finish (&stream->publisher, result);
 }
 
@@ -195,8 +252,8 @@ stream_take_buffer (Stream *stream, const Method *method, Runner *runner, const 
   g_autoptr (GstBuffer) copy = stream->publisher.how.attach_meta && !gst_buffer_is_writable (input)
       ? histogram_meta_copy_buffer (input)
       : NULL;
-  Measuring measuring = { stream, method, .output = copy ? copy : input };
-  if (!measure (&measuring, runner, input, &geometry, times))
+  Measuring measuring = { stream, method, &geometry, times, input, copy ? copy : input };
+  if (!measure (&measuring, runner))
     return NULL;
   return copy ? g_steal_pointer (&copy) : g_steal_pointer (&input);
 }

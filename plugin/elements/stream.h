@@ -5,6 +5,7 @@
 #pragma once
 
 #include "export/publisher.h"
+#include "framing.h"
 #include "runner.h"
 #include "signal/clock.h"
 
@@ -15,11 +16,13 @@ typedef struct {
   guint64 n_measured;
   guint run;                   /* see ResultHeader */
   CuhistHistory *histories[2]; /* the second is for the bottom fields of alternate video */
-  Geometry geometry;           /* of the last measured frame */
+  Framing framing;
+  Geometry geometry; /* of the last measured frame; its picture is any active area */
   /* Of that frame too: a Region each, and a CuhistRegion each. They serve the next if it is like
    * it. */
   GArray *regions, *engine_regions;
   gboolean warned_of_skipping;
+  GQuark outside_region; /* that was last warned of */
   Publisher publisher;
 } Stream;
 

@@ -63,6 +63,12 @@ channel_range (const Signal *signal, const CuhistChannel *channel, guint codes)
   return nominal_range (signal, kind, as_stored, codes);
 }
 
+gdouble
+channel_light (const Channel *channel, const Signal *signal, gdouble code)
+{
+  return light_at_level (signal, level_of_code (channel->range, code));
+}
+
 static const Channel *
 find_among (const Channels *channels, guint n, const char *name)
 {
@@ -97,8 +103,8 @@ add_channel (Draft *draft, const char *name)
   source.bins = 1;
   draft->wanted[channels->n_counted] = source;
   channels->list[channels->n_counted] = (Channel){ source.name, channels->n_counted,
-    .is_stored_color =
-        source.source == CUHIST_SOURCE_STORED && g_strv_contains (color_names, name) };
+    .is_stored_color = source.source == CUHIST_SOURCE_STORED && g_strv_contains (color_names, name),
+    .is_chroma = g_strv_contains (chroma_names, name) };
   channels->n_counted++;
 }
 
@@ -257,11 +263,12 @@ channels_init (Channels *channels, const Signal *signal, const GstStructure *set
   channels->n_shown = channels->n_counted;
   if (!read_bins (&draft, settings, error))
     return FALSE;
+  channels->n_measured = channels->n_counted;
   for (guint i = 0; i < needs->len; i++) {
     const Need *need = &g_array_index (needs, Need, i);
     if (need->channel)
       add_channel (&draft, need->channel);
-    else if (need->kind != NEED_SUMS)
+    else if (need_has_channel (need))
       add_stored_colors (&draft);
   }
 

@@ -13,16 +13,24 @@ typedef struct {
   guint index;      /* in the plan */
   const CuhistChannelInfo *info;
   gboolean has_edges;
-  gboolean is_stored_color;
+  gboolean is_stored_color, is_chroma;
   Range range;
 } Channel;
 
 typedef struct {
   CuhistPlan *plan; /* it asks no questions */
-  /* Those that results show, then those that are only needed. */
+  /* Those that results show; then those that their measures are made from; then those that are only
+   * needed. Each number includes those before it. */
   Channel list[CUHIST_MAX_CHANNELS];
-  guint n_shown, n_counted;
+  guint n_shown, n_measured, n_counted;
 } Channels;
+
+/* Channels that only measures read. The first four leave out pixels that have a clipped channel. */
+#define UNCLIPPED_RED "unclipped-r"
+#define UNCLIPPED_GREEN "unclipped-g"
+#define UNCLIPPED_SECOND_GREEN "unclipped-gb"
+#define UNCLIPPED_BLUE "unclipped-b"
+#define HLG_LIGHT "hlg-light"
 
 /* All that any video may have. It ends with NULL. */
 GPtrArray *channel_names (void);
@@ -36,6 +44,9 @@ gboolean channels_init (Channels *channels, const Signal *signal, const GstStruc
     const Needs *needs, GError **error);
 void channels_clear (Channels *channels);
 
+/* The linear light that a @code of @channel stands for. */
+gdouble channel_light (const Channel *channel, const Signal *signal, gdouble code);
+
 /* NULL if there is none. */
 const Channel *channels_shown (const Channels *channels, const char *name);
 const Channel *channels_counted (const Channels *channels, const char *name);
@@ -43,5 +54,7 @@ const Channel *channels_counted (const Channels *channels, const char *name);
 static inline gboolean
 need_is_about (const Need *need, const Channel *channel)
 {
+  if (!need_has_channel (need))
+    return FALSE;
   return need->channel ? g_str_equal (need->channel, channel->name) : channel->is_stored_color;
 }

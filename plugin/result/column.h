@@ -62,6 +62,7 @@ struct Column {
   Value (*read) (const Cell *cell);
   guint argument;         /* for @read: usually a question's number */
   const Channel *channel; /* that @read reads */
+  const Channel *partner; /* a second one that it reads as one with @channel: Bayer's other green */
   gboolean of_channel;    /* it is one of that channel's own fields */
   const char *name;       /* in flat forms; interned */
   GQuark quark;

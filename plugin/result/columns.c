@@ -90,6 +90,12 @@ add_frame_columns (ColumnList *list)
     column.flags |= COLUMN_OF_FRAME;
     column_list_add (list, column);
   }
+  if (list->schema->active_area) {
+    column_list_add (list,
+        (Column){ "active-x", TYPE_UINT, COLUMN_OF_FRAME, read_header_uint, HEADER (active_x) });
+    column_list_add (list,
+        (Column){ "active-y", TYPE_UINT, COLUMN_OF_FRAME, read_header_uint, HEADER (active_y) });
+  }
   if (list->schema->regions.detections)
     column_list_add (list,
         (Column){ "skipped-detections", TYPE_UINT, COLUMN_OF_FRAME, read_header_uint,

@@ -4,121 +4,155 @@
 
 #include "measures.h"
 
-#define MIDDLE_GREY 0.18
+/* A channel, with Bayer's other green as its partner. */
+typedef struct {
+  const Channel *channel, *partner;
+} Source;
 
 static void
-add_measure (ColumnList *list, const char *key, Value (*read) (const Cell *),
-    const Channel *channel, guint argument, ColumnFlags flags)
+add_measure (ColumnList *list, const char *key, Value (*read) (const Cell *), Source source,
+    guint argument, ColumnFlags flags)
 {
-  column_list_add (
-      list, (Column){ key, TYPE_NUMBER, COLUMN_MEASURED | flags, read, argument, channel });
+  column_list_add (list,
+      (Column){ key, TYPE_NUMBER, COLUMN_MEASURED | flags, read, argument, source.channel,
+          source.partner });
+}
+
+/* These ask the channel and then its partner, and return the first question. */
+static guint
+ask_mean_light (ColumnList *list, Source source)
+{
+  const guint first = ask_light (list->questions, source.channel, &list->schema->signal);
+  if (source.partner)
+    ask_light (list->questions, source.partner, &list->schema->signal);
+  return first;
 }
 
 static guint
-ask_mean_light (ColumnList *list, const Channel *channel)
+ask_share_of (ColumnList *list, Source source, gdouble lowest, gdouble highest)
 {
-  return ask_light (list->questions, channel, &list->schema->signal, 0, INFINITY);
+  const guint first = ask_share (list->questions, source.channel, lowest, highest);
+  if (source.partner)
+    ask_share (list->questions, source.partner, lowest, highest);
+  return first;
+}
+
+/* The mean over the samples of both. */
+static gdouble
+pool (const Cell *cell, gdouble own, gdouble partners)
+{
+  const CuhistResult *answers = cell->result->answers;
+  const gdouble n = (gdouble) cuhist_result_samples (
+                    answers, cell->region, cell->column->channel->index),
+                m = (gdouble) cuhist_result_samples (
+                    answers, cell->region, cell->column->partner->index);
+  return ((n > 0 ? n * own : 0) + (m > 0 ? m * partners : 0)) / (n + m);
+}
+
+static gdouble
+pooled_answer (const Cell *cell, guint question)
+{
+  const gdouble own = cell_answer (cell, question);
+  return cell->column->partner ? pool (cell, own, cell_answer (cell, question + 1)) : own;
+}
+
+static Value
+read_pooled_answer (const Cell *cell)
+{
+  return number_value (pooled_answer (cell, cell->column->argument));
 }
 
 static Value
 read_level (const Cell *cell)
 {
-  return number_value (
-      level_of_code (cell->column->channel->range, cell_statistic (cell, CUHIST_STATISTIC_MEAN)));
+  const Channel *partner = cell->column->partner;
+  gdouble mean = cell_statistic (cell, CUHIST_STATISTIC_MEAN);
+  if (partner)
+    mean = pool (cell, mean,
+        cuhist_result_statistic (
+            cell->result->answers, cell->region, partner->index, CUHIST_STATISTIC_MEAN));
+  return number_value (level_of_code (cell->column->channel->range, mean));
 }
 
 static Value
 read_ev_error (const Cell *cell)
 {
-  return number_value (log2 (cell_answer (cell, cell->column->argument) / MIDDLE_GREY));
+  return number_value (log2 (
+      pooled_answer (cell, cell->column->argument) / middle_grey (&cell->result->schema->signal)));
+}
+
+/* Luma, or Bayer's greens. */
+static Source
+exposure_source (const Channels *channels)
+{
+  const Channel *luma = channels_shown (channels, "y"), *gr = channels_shown (channels, "gr"),
+                *gb = channels_shown (channels, "gb");
+  if (gr)
+    return (Source){ gr, gb };
+  return (Source){ luma ? luma : gb };
 }
 
 static void
 add_exposure (ColumnList *list)
 {
-  const Channel *luma = channels_shown (&list->schema->channels, "y");
-  if (!luma)
+  const Source luma = exposure_source (&list->schema->channels);
+  if (!luma.channel)
     return;
+  const Range range = luma.channel->range;
   list->prefix = "exposure-";
   column_list_open (list, "exposure");
   add_measure (list, "level", read_level, luma, 0, 0);
-  add_measure (list, "shadows-clipped", read_answer, luma,
-      ask_share (list->questions, luma, 0, luma->range.black), 0);
-  add_measure (list, "highlights-clipped", read_answer, luma,
-      ask_share (list->questions, luma, luma->range.white, INFINITY), 0);
+  add_measure (list, "shadows-clipped", read_pooled_answer, luma,
+      ask_share_of (list, luma, 0, range.black), 0);
+  add_measure (list, "highlights-clipped", read_pooled_answer, luma,
+      ask_share_of (list, luma, range.white, INFINITY), 0);
   add_measure (list, "ev-error", read_ev_error, luma, ask_mean_light (list, luma), 0);
   column_list_close (list);
 }
 
-/* White balance asks two questions of each of these that is shown, in this order: the share of its
- * samples that are not clipped, and their light. */
-static const char *const primaries[] = { "r", "b", "g", "gr", "gb" };
-#define FIRST_GREEN 2
-
-/* The mean light of the unclipped samples of primaries first <= i < end. */
-static gdouble
-unclipped_light (const Cell *cell, gsize first, gsize end)
+/* White balance asks for the light of red, then of blue, and then of the greens. */
+static Value
+read_red_gain (const Cell *cell)
 {
-  guint question = cell->column->argument;
-  gdouble light = 0, samples = 0;
-  for (gsize i = 0; i < end; i++) {
-    const Channel *channel = channels_shown (&cell->result->schema->channels, primaries[i]);
-    const gdouble all = channel && i >= first
-        ? (gdouble) cuhist_result_samples (cell->result->answers, cell->region, channel->index)
-        : 0;
-    if (all > 0) {
-      samples += all * cell_answer (cell, question);
-      light += all * cell_answer (cell, question + 1);
-    }
-    question += channel ? 2 : 0;
-  }
-  return light / samples;
+  const guint red = cell->column->argument;
+  return number_value (pooled_answer (cell, red + 2) / cell_answer (cell, red));
 }
 
 static Value
-read_gain (const Cell *cell)
+read_blue_gain (const Cell *cell)
 {
-  const gsize own = g_str_equal (cell->column->channel->name, primaries[0]) ? 0 : 1;
-  return number_value (unclipped_light (cell, FIRST_GREEN, G_N_ELEMENTS (primaries)) /
-      unclipped_light (cell, own, own + 1));
+  const guint red = cell->column->argument;
+  return number_value (pooled_answer (cell, red + 2) / cell_answer (cell, red + 1));
 }
 
 static void
 add_white_balance (ColumnList *list)
 {
   const Channels *channels = &list->schema->channels;
-  const Channel *red = channels_shown (channels, "r"), *blue = channels_shown (channels, "b");
-  gboolean has_green = FALSE;
-  for (gsize i = FIRST_GREEN; i < G_N_ELEMENTS (primaries); i++)
-    has_green |= channels_shown (channels, primaries[i]) != NULL;
-  if (!red || !blue || !has_green)
+  const Source red = { channels_counted (channels, UNCLIPPED_RED) },
+               blue = { channels_counted (channels, UNCLIPPED_BLUE) },
+               green = { channels_counted (channels, UNCLIPPED_GREEN),
+                 channels_counted (channels, UNCLIPPED_SECOND_GREEN) };
+  if (!red.channel)
     return;
-
-  const guint first_question = list->questions->list->len;
-  for (gsize i = 0; i < G_N_ELEMENTS (primaries); i++) {
-    const Channel *channel = channels_shown (channels, primaries[i]);
-    if (!channel)
-      continue;
-    const gdouble lowest = floor (channel->range.black) + 1,
-                  highest = ceil (channel->range.white) - 1;
-    ask_share (list->questions, channel, lowest, highest);
-    ask_light (list->questions, channel, &list->schema->signal, lowest, highest);
-  }
+  const guint first_question = ask_mean_light (list, red);
+  ask_mean_light (list, blue);
+  ask_mean_light (list, green);
   list->prefix = "white-balance-";
   column_list_open (list, "white-balance");
-  add_measure (list, "red-gain", read_gain, red, first_question, 0);
-  add_measure (list, "blue-gain", read_gain, blue, first_question, 0);
+  add_measure (list, "red-gain", read_red_gain, green, first_question, 0);
+  add_measure (list, "blue-gain", read_blue_gain, green, first_question, 0);
   column_list_close (list);
 }
 
 static Value
 read_max_nits (const Cell *cell)
 {
-  const gdouble level =
-      level_of_code (cell->column->channel->range, cell_statistic (cell, CUHIST_STATISTIC_MAX));
-  return number_value (isnan (level)
+  const gdouble code = cell_statistic (cell, CUHIST_STATISTIC_MAX);
+  return number_value (isnan (code)
           ? NAN
-          : light_at_level (&cell->result->schema->signal, level) * REFERENCE_WHITE_NITS);
+          : channel_light (cell->column->channel, &cell->result->schema->signal, code) *
+              REFERENCE_WHITE_NITS);
 }
 
 static Value
@@ -136,8 +170,11 @@ read_max_fall (const Cell *cell)
 static void
 add_light (ColumnList *list)
 {
-  const Channel *brightest = channels_shown (&list->schema->channels, "maxrgb");
-  if (!brightest || !signal_is_hdr (&list->schema->signal))
+  const Channels *channels = &list->schema->channels;
+  const Source brightest = { list->schema->signal.curve == CURVE_PQ
+        ? channels_shown (channels, "maxrgb")
+        : channels_counted (channels, HLG_LIGHT) };
+  if (!brightest.channel)
     return;
   list->prefix = "light-";
   column_list_open (list, "light");

@@ -1,4 +1,5 @@
 plugin_sources += files(
+  'admission.c',
   'channels.c',
   'columnlist.c',
   'columns.c',

@@ -11,8 +11,8 @@ needs_new (void)
 }
 
 /* Names are interned. */
-static gboolean
-has_need (const Needs *needs, const Need *need)
+gboolean
+needs_have (const Needs *needs, const Need *need)
 {
   for (guint i = 0; i < needs->len; i++) {
     const Need *other = &g_array_index (needs, Need, i);
@@ -25,12 +25,21 @@ has_need (const Needs *needs, const Need *need)
   return FALSE;
 }
 
+gboolean
+needs_have_kind (const Needs *needs, NeedKind kind)
+{
+  gboolean have = FALSE;
+  for (guint i = 0; i < needs->len; i++)
+    have |= g_array_index (needs, Need, i).kind == kind;
+  return have;
+}
+
 void
 needs_add (Needs *needs, Need need)
 {
   need.region = g_intern_string (need.region);
   need.channel = g_intern_string (need.channel);
-  if (!has_need (needs, &need))
+  if (!needs_have (needs, &need))
     g_array_append_val (needs, need);
 }
 
@@ -46,6 +55,6 @@ needs_equal (const Needs *a, const Needs *b)
 {
   gboolean equal = a->len == b->len;
   for (guint i = 0; equal && i < a->len; i++)
-    equal = has_need (b, &g_array_index (a, Need, i));
+    equal = needs_have (b, &g_array_index (a, Need, i));
   return equal;
 }

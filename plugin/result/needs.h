@@ -9,9 +9,11 @@
 
 typedef enum {
   NEED_STATISTICS,
-  NEED_SHARE, /* of the samples from one level to another */
+  NEED_SHARE,       /* of the samples from one level to another */
+  NEED_LIGHT_SHARE, /* the same, in SDR levels */
   NEED_TALLIES,
   NEED_THUMBNAIL, /* a region has one, of the first size that is needed */
+  NEED_BARS,      /* where the black bars are */
   NEED_SUMS,      /* the tallies of all that results show, to add up over time */
 } NeedKind;
 
@@ -26,11 +28,20 @@ typedef struct {
   guint columns, rows;
 } Need;
 
+/* The others are about the whole stream. */
+static inline gboolean
+need_has_channel (const Need *need)
+{
+  return need->kind != NEED_BARS && need->kind != NEED_SUMS;
+}
+
 /* An array of Need, with no two alike. */
 typedef GArray Needs;
 
 Needs *needs_new (void);
 void needs_add (Needs *needs, Need need);
 void needs_add_all (Needs *needs, const Needs *more);
+gboolean needs_have (const Needs *needs, const Need *need);
+gboolean needs_have_kind (const Needs *needs, NeedKind kind);
 /* In any order. */
 gboolean needs_equal (const Needs *a, const Needs *b);

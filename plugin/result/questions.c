@@ -42,15 +42,12 @@ ask_share (Questions *questions, const Channel *channel, gdouble lowest, gdouble
 }
 
 guint
-ask_light (Questions *questions, const Channel *channel, const Signal *signal, gdouble lowest,
-    gdouble highest)
+ask_light (Questions *questions, const Channel *channel, const Signal *signal)
 {
-  gdouble *weights = g_new0 (gdouble, channel->info->codes);
+  gdouble *weights = g_new (gdouble, channel->info->codes);
   g_ptr_array_add (questions->weights, weights);
-  for (guint code = 0; code < channel->info->codes; code++) {
-    if (code >= lowest && code <= highest)
-      weights[code] = light_at_level (signal, level_of_code (channel->range, code));
-  }
+  for (guint code = 0; code < channel->info->codes; code++)
+    weights[code] = channel_light (channel, signal, code);
   return ask (
       questions, channel, (CuhistQuestion){ .kind = CUHIST_QUESTION_MEAN, .weights = weights });
 }

@@ -18,6 +18,5 @@ void questions_clear (Questions *questions);
 guint ask_percentile (Questions *questions, const Channel *channel, gdouble percent);
 /* Of the codes from @lowest to @highest. */
 guint ask_share (Questions *questions, const Channel *channel, gdouble lowest, gdouble highest);
-/* Their linear light, as a mean over all samples. */
-guint ask_light (Questions *questions, const Channel *channel, const Signal *signal, gdouble lowest,
-    gdouble highest);
+/* The mean linear light. */
+guint ask_light (Questions *questions, const Channel *channel, const Signal *signal);

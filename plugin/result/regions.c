@@ -123,7 +123,7 @@ region_rules_clear (RegionRules *rules)
 typedef struct {
   const RegionRules *rules;
   GArray *regions;
-  gint64 width, height;
+  CuhistRect picture;
   guint skipped;
 } List;
 
@@ -134,10 +134,11 @@ add_region (List *list, Region region, gint64 x0, gint64 y0, gint64 x1, gint64 y
     list->skipped++;
     return;
   }
-  x0 = CLAMP (x0, 0, list->width);
-  y0 = CLAMP (y0, 0, list->height);
-  region.rect = (CuhistRect){ (int32_t) x0, (int32_t) y0, CLAMP (x1, x0, list->width) - x0,
-    CLAMP (y1, y0, list->height) - y0 };
+  const gint64 width = list->picture.width, height = list->picture.height;
+  x0 = CLAMP (x0, 0, width);
+  y0 = CLAMP (y0, 0, height);
+  region.rect = (CuhistRect){ (int32_t) x0, (int32_t) y0, CLAMP (x1, x0, width) - x0,
+    CLAMP (y1, y0, height) - y0 };
   if (list->regions->len < list->rules->n_fixed)
     region.name = list->rules->names->pdata[list->regions->len];
   g_array_append_val (list->regions, region);
@@ -153,6 +154,15 @@ to_pixels (const NamedRegion *region, gdouble position, gint64 size)
   return (gint64) position;
 }
 
+/* Detectors mark the whole frame, of which the picture may be a part. */
+static void
+add_detection (List *list, Region region, gint64 x, gint64 y, gint64 width, gint64 height)
+{
+  x -= list->picture.x;
+  y -= list->picture.y;
+  add_region (list, region, x, y, x + width, y + height);
+}
+
 static void
 add_detections (List *list, GstBuffer *buffer)
 {
@@ -162,9 +172,8 @@ add_detections (List *list, GstBuffer *buffer)
               buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE))) {
     /* Detectors store a box that starts left of the frame as a wrapped negative number. */
     const GstVideoRegionOfInterestMeta *roi = (GstVideoRegionOfInterestMeta *) meta;
-    const gint64 x = (gint32) roi->x, y = (gint32) roi->y;
-    add_region (list, (Region){ .label = g_quark_to_string (roi->roi_type), .id = roi->id }, x, y,
-        x + roi->w, y + roi->h);
+    add_detection (list, (Region){ .label = g_quark_to_string (roi->roi_type), .id = roi->id },
+        (gint32) roi->x, (gint32) roi->y, roi->w, roi->h);
   }
 
 #ifdef HAVE_ANALYTICS
@@ -180,18 +189,17 @@ add_detections (List *list, GstBuffer *buffer)
       Region region = { .label = g_quark_to_string (gst_analytics_od_mtd_get_obj_type (&object)),
         .id = (gint) object.id };
       if (gst_analytics_od_mtd_get_location (&object, &x, &y, &width, &height, &confidence))
-        add_region (list, region, x, y, (gint64) x + width, (gint64) y + height);
+        add_detection (list, region, x, y, width, height);
     }
   }
 #endif
 }
 
 GArray *
-region_rules_apply (
-    const RegionRules *rules, guint width, guint height, GstBuffer *buffer, guint *skipped)
+region_rules_apply (const RegionRules *rules, CuhistRect picture, GstBuffer *buffer, guint *skipped)
 {
-  List list = { rules, g_array_sized_new (FALSE, FALSE, sizeof (Region), rules->n_fixed), width,
-    height };
+  const guint width = picture.width, height = picture.height;
+  List list = { rules, g_array_sized_new (FALSE, FALSE, sizeof (Region), rules->n_fixed), picture };
   for (guint i = 0; i < rules->named->len; i++) {
     const NamedRegion *region = &g_array_index (rules->named, NamedRegion, i);
     const gdouble *g = region->geometry;
@@ -209,6 +217,25 @@ region_rules_apply (
     add_detections (&list, buffer);
   *skipped = list.skipped;
   return list.regions;
+}
+
+static gboolean
+misses (gdouble start, gdouble length, guint size)
+{
+  return start >= size || (start < 0 && start + length <= 0);
+}
+
+const char *
+region_rules_find_outside (const RegionRules *rules, CuhistRect picture)
+{
+  for (guint i = 0; picture.width > 0 && picture.height > 0 && i < rules->named->len; i++) {
+    const NamedRegion *region = &g_array_index (rules->named, NamedRegion, i);
+    const gdouble *g = region->geometry;
+    if (misses (g[X], g[WIDTH], region->in_fractions ? 1 : picture.width) ||
+        misses (g[Y], g[HEIGHT], region->in_fractions ? 1 : picture.height))
+      return rules->names->pdata[i];
+  }
+  return NULL;
 }
 
 gint

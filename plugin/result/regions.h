@@ -32,6 +32,8 @@ void region_rules_clear (RegionRules *rules);
 /* The index of a named region or a zone, or -1. */
 gint region_rules_find (const RegionRules *rules, const char *name);
 
-/* The Regions of a picture in @buffer. Detections past the limit are counted in @skipped. */
+/* The Regions of a @picture in @buffer. Detections past the limit are counted in @skipped. */
 GArray *region_rules_apply (
-    const RegionRules *rules, guint width, guint height, GstBuffer *buffer, guint *skipped);
+    const RegionRules *rules, CuhistRect picture, GstBuffer *buffer, guint *skipped);
+/* The name of the first named region that is wholly outside such a @picture, or NULL. */
+const char *region_rules_find_outside (const RegionRules *rules, CuhistRect picture);

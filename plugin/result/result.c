@@ -38,6 +38,22 @@ result_unref (Result *result)
   g_atomic_rc_box_release_full (result, result_clear);
 }
 
+static gdouble
+overlap (gint64 a, gint64 a_length, gint64 b, gint64 b_length)
+{
+  return (gdouble) MAX (MIN (a + a_length, b + b_length) - MAX (a, b), 0);
+}
+
+gdouble
+result_bar_share (const Result *result, guint region)
+{
+  const CuhistRect *inside = &result->header.inside,
+                   *rect = &g_array_index (result->regions, Region, region).rect;
+  const gdouble area = overlap (rect->x, rect->width, inside->x, inside->width) *
+      overlap (rect->y, rect->height, inside->y, inside->height);
+  return area > 0 ? 1 - area / ((gdouble) rect->width * rect->height) : 0;
+}
+
 gint
 result_find_region (const Result *result, const char *name)
 {

@@ -10,10 +10,12 @@
 
 typedef struct {
   Times times;
-  guint width, height; /* of the picture */
-  guint64 serial;      /* counts the stream's measured frames */
-  guint run;           /* changes whenever a frame cannot be compared with the one before */
-  CuhistField field;   /* which one, of alternate video */
+  guint width, height;      /* of the picture */
+  guint active_x, active_y; /* where that is, if it is the active area */
+  CuhistRect inside;        /* the part of it that is not black bars */
+  guint64 serial;           /* counts the stream's measured frames */
+  guint run;                /* changes whenever a frame cannot be compared with the one before */
+  CuhistField field;        /* which one, of alternate video */
   guint skipped_detections;
   const char *backend;
 } ResultHeader;
@@ -33,6 +35,9 @@ Result *result_new (Schema *schema, char *stream, const ResultHeader *header, GA
 Result *result_ref (Result *result);
 void result_unref (Result *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Result, result_unref)
+
+/* The share of a region that is black bars; 0 if it is nothing else. */
+gdouble result_bar_share (const Result *result, guint region);
 
 #define DETECTION_PREFIX "detection-"
 

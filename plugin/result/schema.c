@@ -7,21 +7,13 @@
 #include "base/errors.h"
 #include "base/settings.h"
 #include "columns.h"
+#include "measures.h"
 
 /* Further shares are worked out from tallies. */
 #define MOST_NEEDED_SHARES 256
 /* The first region's tallies are always kept up to this size. They cost little, and serve elements
  * whose needs cannot get here, as across appsink and appsrc, or have not got here yet. */
 #define MOST_SPARE_TALLIES 1024
-
-static gboolean
-has_sums (const Needs *needs)
-{
-  gboolean has = FALSE;
-  for (guint i = 0; i < needs->len; i++)
-    has |= g_array_index (needs, Need, i).kind == NEED_SUMS;
-  return has;
-}
 
 static gboolean
 check_sums_fit (const Schema *schema, GError **error)
@@ -43,15 +35,25 @@ static void
 want_shown_channels (Schema *schema, gboolean sums, gboolean attach_meta)
 {
   const Channels *channels = &schema->channels;
-  const guint shown = (1u << channels->n_shown) - 1, n_fixed = schema->regions.n_fixed;
+  const guint shown = (1u << channels->n_measured) - 1, n_fixed = schema->regions.n_fixed;
   schema->region_wants = g_new (CuhistRegion, n_fixed + 1);
   for (guint i = 0; i <= n_fixed; i++)
     schema->region_wants[i] = (CuhistRegion){ sizeof (CuhistRegion), .skipped_channels = ~shown,
       .tallied_channels = sums && i < n_fixed ? shown : 0 };
-  for (guint i = 0; attach_meta && i < channels->n_shown; i++) {
+  for (guint i = 0; attach_meta && i < channels->n_measured; i++) {
     if (channels->list[i].info->codes <= MOST_SPARE_TALLIES)
       schema->region_wants[0].tallied_channels |= 1u << i;
   }
+}
+
+Range
+schema_share_codes (const Schema *schema, const Channel *channel, const Need *share)
+{
+  const Range range = channel->range;
+  return share->kind == NEED_LIGHT_SHARE
+      ? (Range){ code_at_sdr_level (&schema->signal, range, share->lowest),
+          code_at_sdr_level (&schema->signal, range, share->highest) }
+      : (Range){ code_at_level (range, share->lowest), code_at_level (range, share->highest) };
 }
 
 /* FALSE if there are too many. */
@@ -59,18 +61,32 @@ static gboolean
 add_needed_share (Schema *schema, Questions *questions, const Channel *channel, const Need *need)
 {
   for (guint i = 0; i < schema->needed_shares->len; i++) {
-    const NeededShare *share = &g_array_index (schema->needed_shares, NeededShare, i);
-    if (share->channel == channel->index && share->lowest == need->lowest &&
-        share->highest == need->highest)
+    if (needed_share_is (&g_array_index (schema->needed_shares, NeededShare, i), channel, need))
       return TRUE;
   }
   if (schema->needed_shares->len == MOST_NEEDED_SHARES)
     return FALSE;
-  const NeededShare share = { channel->index, need->lowest, need->highest,
-    ask_share (questions, channel, code_at_level (channel->range, need->lowest),
-        code_at_level (channel->range, need->highest)) };
+  const Range codes = schema_share_codes (schema, channel, need);
+  const NeededShare share = { channel->index, need->kind, need->lowest, need->highest,
+    ask_share (questions, channel, codes.black, codes.white) };
   g_array_append_val (schema->needed_shares, share);
   return TRUE;
+}
+
+static void
+want_thumbnail (Schema *schema, CuhistRegion *wants, const Channel *luma, const Need *need)
+{
+  if (wants->thumbnail_columns > 0)
+    return;
+  wants->thumbnail_channel = luma->index;
+  wants->thumbnail_columns = need->columns;
+  wants->thumbnail_rows = need->rows;
+  if (schema->sdr_levels || schema->signal.curve == CURVE_GAMMA)
+    return;
+  /* One more than the codes, to interpolate towards. */
+  schema->sdr_levels = g_new (gfloat, luma->info->codes + 1);
+  for (guint code = 0; code <= luma->info->codes; code++)
+    schema->sdr_levels[code] = (gfloat) sdr_level_of_code (&schema->signal, luma->range, code);
 }
 
 static void
@@ -78,15 +94,17 @@ meet_need (Schema *schema, Questions *questions, const Need *need)
 {
   const Channels *channels = &schema->channels;
   const gint region = need->region ? region_rules_find (&schema->regions, need->region) : 0;
-  if (region < 0 || need->kind == NEED_SUMS)
+  if (region < 0)
     return;
   CuhistRegion *wants = &schema->region_wants[region];
   for (const Channel *c = channels->list; c < channels->list + channels->n_counted; c++) {
     if (!need_is_about (need, c))
       continue;
     wants->skipped_channels &= ~(1u << c->index);
-    if (need->kind == NEED_TALLIES ||
-        (need->kind == NEED_SHARE && !add_needed_share (schema, questions, c, need)))
+    const gboolean is_share = need->kind == NEED_SHARE || need->kind == NEED_LIGHT_SHARE;
+    if (need->kind == NEED_THUMBNAIL)
+      want_thumbnail (schema, wants, c, need);
+    if (need->kind == NEED_TALLIES || (is_share && !add_needed_share (schema, questions, c, need)))
       wants->tallied_channels |= 1u << c->index;
   }
 }
@@ -107,13 +125,26 @@ add_questions (Schema *schema, Questions *questions, const GstStructure *setting
       BAD_SETTING (error, "These settings cannot be measured: %s", refusal.message);
 }
 
+static gboolean
+correct_signal (Signal *signal, const GstStructure *settings, GError **error)
+{
+  const Corrections corrections = { SETTING (settings, "colorimetry", string),
+    SETTING (settings, "significant-bits", uint), SETTING (settings, "black-level", int),
+    SETTING (settings, "white-level", int) };
+  return signal_correct (signal, &corrections, error);
+}
+
 Schema *
-schema_new (const Signal *signal, const GstStructure *settings, const Needs *needs, GError **error)
+schema_new (
+    const Signal *from_caps, const GstStructure *settings, const Needs *needs, GError **error)
 {
   g_autoptr (Schema) schema = g_atomic_rc_box_new (Schema);
-  *schema = (Schema){ *signal, .needed_shares = g_array_new (FALSE, FALSE, sizeof (NeededShare)) };
-  const gboolean sums = has_sums (needs);
-  if (!channels_init (&schema->channels, signal, settings, needs, error) ||
+  *schema = (Schema){ *from_caps, .needed_shares = g_array_new (FALSE, FALSE, sizeof (NeededShare)),
+    .active_area = SETTING (settings, "active-area", boolean),
+    .needs_bars = needs_have_kind (needs, NEED_BARS) };
+  const gboolean sums = needs_have_kind (needs, NEED_SUMS);
+  if (!correct_signal (&schema->signal, settings, error) ||
+      !channels_init (&schema->channels, &schema->signal, settings, needs, error) ||
       !region_rules_init (&schema->regions, settings,
           cuhist_plan_max_regions_for (schema->channels.plan, CUHIST_ANSWER_COUNTS), error) ||
       (sums && !check_sums_fit (schema, error)))
@@ -124,6 +155,7 @@ schema_new (const Signal *signal, const GstStructure *settings, const Needs *nee
   questions_init (&questions);
   const gboolean planned = add_questions (schema, &questions, settings, needs, error);
   questions_clear (&questions);
+  schema->has_max_fall = planned && sums && columns_find (schema->columns, MEAN_NITS);
   return planned ? g_steal_pointer (&schema) : NULL;
 }
 
@@ -143,6 +175,9 @@ schema_clear (gpointer data)
   g_array_unref (schema->needed_shares);
   cuhist_plan_unref (schema->plan);
   g_free (schema->region_wants);
+  g_free (schema->sdr_levels);
+  g_clear_pointer (&schema->refused, g_array_unref);
+  g_free (schema->refusal);
 }
 
 void

@@ -14,7 +14,7 @@ result_can_be_summed (const Result *result)
   const Schema *schema = result->schema;
   gboolean can = TRUE;
   for (guint region = 0; can && region < schema->regions.n_fixed; region++) {
-    for (guint channel = 0; can && channel < schema->channels.n_shown; channel++)
+    for (guint channel = 0; can && channel < schema->channels.n_measured; channel++)
       can = cuhist_result_tallies (result->answers, region, channel, NULL);
   }
   return can;
@@ -27,14 +27,14 @@ sum_can_add (const Sum *sum, const Result *result)
     return TRUE;
   const Schema *a = sum->latest->schema, *b = result->schema;
   gboolean same = a->channels.n_shown == b->channels.n_shown &&
+      a->channels.n_measured == b->channels.n_measured &&
       g_strv_equal ((const char *const *) a->regions.names->pdata,
           (const char *const *) b->regions.names->pdata) &&
-      (!(signal_is_hdr (&a->signal) || signal_is_hdr (&b->signal)) ||
-          a->signal.info.colorimetry.transfer == b->signal.info.colorimetry.transfer);
-  for (guint i = 0; same && i < a->channels.n_shown; i++) {
+      a->signal.curve == b->signal.curve;
+  for (guint i = 0; same && i < a->channels.n_measured; i++) {
     const Channel *first = &a->channels.list[i], *second = &b->channels.list[i];
     same = g_str_equal (first->name, second->name) && first->info->codes == second->info->codes &&
-        first->range.black == second->range.black;
+        first->range.black == second->range.black && first->range.white == second->range.white;
   }
   return same;
 }
@@ -47,6 +47,7 @@ sum_failed (const CuhistError *cause, GError **error)
   return FALSE;
 }
 
+/* Black bars add no light, and are no part of the picture. */
 static void
 track_max_fall (Sum *sum, const Result *result)
 {
@@ -55,7 +56,8 @@ track_max_fall (Sum *sum, const Result *result)
   if (mean_nits && !sum->max_fall)
     sum->max_fall = g_new0 (gdouble, n_regions);
   for (guint i = 0; mean_nits && i < n_regions; i++)
-    sum->max_fall[i] = fmax (sum->max_fall[i], column_read (mean_nits, result, i, NULL).number);
+    sum->max_fall[i] = fmax (sum->max_fall[i],
+        column_read (mean_nits, result, i, NULL).number / (1 - result_bar_share (result, i)));
 }
 
 static gboolean
@@ -65,7 +67,7 @@ sum_add_at (Sum *sum, Result *result, const Times *times, GError **error)
   CuhistError cause;
   if (!sum->tallies)
     sum->tallies = cuhist_sum_new (
-        NULL, schema->plan, schema->channels.n_shown, schema->regions.n_fixed, &cause);
+        NULL, schema->plan, schema->channels.n_measured, schema->regions.n_fixed, &cause);
   if (!sum->tallies || !cuhist_sum_add (sum->tallies, result->answers, &cause)) {
     if (!sum->latest)
       g_clear_pointer (&sum->tallies, cuhist_sum_free);

@@ -1,5 +1,7 @@
 plugin_sources += files(
+  'bars.c',
   'clock.c',
+  'colorimetry.c',
   'formats.c',
   'levels.c',
   'signal.c',

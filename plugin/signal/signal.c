@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Reads caps, and fills in the colorimetry that they leave out. */
+/* Reads caps, and checks and applies corrections to them. */
 
 #include "signal.h"
 
 #include "base/errors.h"
+#include "base/property.h"
+#include "colorimetry.h"
+#include "levels.h"
 
 static gboolean
 read_bayer (Signal *signal, const GstCaps *caps)
@@ -25,34 +28,6 @@ read_bayer (Signal *signal, const GstCaps *caps)
   return TRUE;
 }
 
-static void
-resolve_colorimetry (Signal *signal)
-{
-  GstVideoColorimetry *color = &signal->info.colorimetry;
-  CuhistFormat *format = &signal->layout.format;
-  GstVideoInfo defaults;
-  gst_video_info_set_format (
-      &defaults, GST_VIDEO_INFO_FORMAT (&signal->info), signal->info.width, signal->info.height);
-  if (color->range == GST_VIDEO_COLOR_RANGE_UNKNOWN)
-    color->range = defaults.colorimetry.range;
-  if (color->matrix == GST_VIDEO_COLOR_MATRIX_UNKNOWN)
-    color->matrix = defaults.colorimetry.matrix;
-  if (color->transfer == GST_VIDEO_TRANSFER_UNKNOWN)
-    color->transfer = defaults.colorimetry.transfer;
-  if (color->primaries == GST_VIDEO_COLOR_PRIMARIES_UNKNOWN)
-    color->primaries = defaults.colorimetry.primaries;
-  g_autofree char *name = gst_video_colorimetry_to_string (color);
-  signal->colorimetry_name = g_intern_string (name);
-
-  GstVideoColorMatrix matrix = color->matrix;
-  if (format->model != CUHIST_MODEL_YUV)
-    matrix = color->primaries == GST_VIDEO_COLOR_PRIMARIES_BT2020 ? GST_VIDEO_COLOR_MATRIX_BT2020
-                                                                  : GST_VIDEO_COLOR_MATRIX_BT709;
-  if (!gst_video_color_matrix_get_Kr_Kb (matrix, &format->kr, &format->kb))
-    gst_video_color_matrix_get_Kr_Kb (GST_VIDEO_COLOR_MATRIX_BT709, &format->kr, &format->kb);
-  format->limited_range = color->range == GST_VIDEO_COLOR_RANGE_16_235;
-}
-
 gboolean
 signal_from_caps (Signal *signal, const GstCaps *caps, GError **error)
 {
@@ -66,7 +41,8 @@ signal_from_caps (Signal *signal, const GstCaps *caps, GError **error)
         width, height, CUHIST_MAX_SIZE);
 
   *signal = (Signal){ .is_bayer = gst_structure_has_name (fields, "video/x-bayer"),
-    .format_name = g_intern_string (format ? format : "(none)") };
+    .format_name = g_intern_string (format ? format : "(none)"),
+    .white = 1 };
   gboolean readable = signal->is_bayer ? read_bayer (signal, caps)
                                        : gst_video_info_from_caps (&signal->info, caps) &&
           pixel_layout_for_video (signal->info.finfo, &signal->layout);
@@ -78,13 +54,92 @@ signal_from_caps (Signal *signal, const GstCaps *caps, GError **error)
   if (GST_VIDEO_INFO_INTERLACE_MODE (&signal->info) == GST_VIDEO_INTERLACE_MODE_FIELDS)
     return BAD_VIDEO (
         error, "interlace-mode=fields is not supported: use interleaved or alternate");
-  resolve_colorimetry (signal);
+  const char *colorimetry = gst_structure_get_string (fields, "colorimetry");
+  if (colorimetry)
+    colorimetry_parse (colorimetry, &signal->stated);
+  colorimetry_resolve (signal);
+  return TRUE;
+}
+
+static gboolean
+correct_colorimetry (Signal *signal, const char *text, GError **error)
+{
+  GstVideoColorimetry color;
+  if (!text || !*text)
+    return TRUE;
+  if (!colorimetry_parse (text, &color))
+    return BAD_SETTING (error,
+        "colorimetry=%s is not known: use a name such as bt601, bt709, bt2020, sRGB, bt2100-pq or "
+        "bt2100-hlg, or range:matrix:transfer:primaries as in caps, such as 1:0:0:0 for full range",
+        text);
+  colorimetry_fill (&color, &signal->stated);
+  signal->stated = color;
+  colorimetry_resolve (signal);
+  return TRUE;
+}
+
+static gboolean
+correct_depth (Signal *signal, guint bits, GError **error)
+{
+  CuhistFormat *format = &signal->layout.format;
+  for (guint i = 0; bits > 0 && i < format->n_components; i++) {
+    CuhistComponent *c = &format->components[i];
+    if (bits == c->depth || g_str_equal (signal->layout.names[i], "a"))
+      continue;
+    if (bits > c->depth)
+      return BAD_SETTING (error, "significant-bits=%u is more than the %u that %s video has", bits,
+          c->depth, signal->format_name);
+    if (c->shift[0] != 0 || c->group_samples > 1 || signal->layout.unpacked)
+      return BAD_SETTING (error,
+          "significant-bits=%u needs samples in the low bits of a word of their own, and those of "
+          "%s video are not",
+          bits, signal->format_name);
+    c->depth = bits;
+    // SAT c->saturates = true;
+  }
+  return TRUE;
+}
+
+static gboolean
+correct_levels (Signal *signal, gint black_level, gint white_level, GError **error)
+{
+  const guint depth = signal->layout.format.components[0].depth;
+  const Range nominal = nominal_range (signal, SCALE_OF_LIGHT, TRUE, 1u << depth);
+  const gdouble black = black_level < 0 ? nominal.black : black_level,
+                white = white_level < 0 ? nominal.white : white_level;
+  if (white >= 1u << depth)
+    return BAD_SETTING (error, "white-level=%d is past %u, the top code at %u bits", white_level,
+        (1u << depth) - 1, depth);
+  if (black >= white)
+    return BAD_SETTING (error, "black-level (%g) must be below white-level (%g)", black, white);
+  signal->black = level_of_code (nominal, black);
+  signal->white = level_of_code (nominal, white);
+  signal->has_sensor_levels = black_level >= 0 || white_level >= 0;
   return TRUE;
 }
 
 gboolean
-signal_is_hdr (const Signal *signal)
+signal_correct (Signal *signal, const Corrections *corrections, GError **error)
 {
-  GstVideoTransferFunction transfer = signal->info.colorimetry.transfer;
-  return transfer == GST_VIDEO_TRANSFER_SMPTE2084 || transfer == GST_VIDEO_TRANSFER_ARIB_STD_B67;
+  return correct_colorimetry (signal, corrections->colorimetry, error) &&
+      correct_depth (signal, corrections->significant_bits, error) &&
+      correct_levels (signal, corrections->black_level, corrections->white_level, error);
+}
+
+gboolean
+signals_are_alike (const Signal *a, const Signal *b)
+{
+  return a->format_name == b->format_name && a->colorimetry_name == b->colorimetry_name &&
+      a->info.interlace_mode == b->info.interlace_mode && a->black == b->black &&
+      a->white == b->white &&
+      a->layout.format.components[0].depth == b->layout.format.components[0].depth;
+}
+
+GParamSpec *
+colorimetry_property (void)
+{
+  return g_param_spec_string ("colorimetry", "Colorimetry",
+      "Replaces that of the caps, for wrongly tagged video: a name such as bt709, or "
+      "range:matrix:transfer:primaries, where 0 keeps the caps' part (empty = the caps')",
+      "", LIVE_PROPERTY);
 }

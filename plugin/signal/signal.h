@@ -1,19 +1,49 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A signal: all that a stream's caps say about its pictures. */
+/* A signal: what a stream's codes mean, by its caps and by the user's corrections to them. */
 
 #pragma once
 
 #include "formats.h"
+
+/* How codes stand for light. */
+typedef enum {
+  CURVE_GAMMA, /* SDR video, whose levels look evenly spaced */
+  CURVE_SCENE, /* linear and logarithmic video */
+  CURVE_PQ,
+  CURVE_HLG,
+} Curve;
 
 typedef struct {
   GstVideoInfo info; /* for Bayer, that of grey video of the same word size */
   PixelLayout layout;
   gboolean is_bayer;
   const char *format_name, *colorimetry_name; /* interned */
+  GstVideoColorimetry stated;                 /* any part may be unknown */
+  GstVideoTransferFunction transfer;          /* never unknown */
+  Curve curve;
+  /* A sensor's black and white, as levels of the nominal range; else 0 and 1. */
+  gdouble black, white;
+  gboolean has_sensor_levels;
 } Signal;
 
 gboolean signal_from_caps (Signal *signal, const GstCaps *caps, GError **error);
 
-/* Whether the transfer function is PQ or HLG. */
-gboolean signal_is_hdr (const Signal *signal);
+/* For video whose caps are wrong, or say too little. */
+typedef struct {
+  const char *colorimetry;       /* NULL or empty: the caps' */
+  guint significant_bits;        /* 0: all */
+  gint black_level, white_level; /* codes; -1: the caps' */
+} Corrections;
+
+gboolean signal_correct (Signal *signal, const Corrections *corrections, GError **error);
+/* Whether the same codes mean the same in both. */
+gboolean signals_are_alike (const Signal *a, const Signal *b);
+/* The property that holds Corrections.colorimetry. */
+GParamSpec *colorimetry_property (void);
+
+static inline gboolean
+signal_is_hdr (const Signal *signal)
+{
+  return signal->curve == CURVE_PQ || signal->curve == CURVE_HLG;
+}

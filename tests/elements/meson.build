@@ -7,7 +7,7 @@ rig_dep = declare_dependency(
 )
 
 names = ['client', 'columns', 'config', 'formats', 'layout', 'lifecycle', 'monitoring', 'needs', 'results', 'settings', 'soak',
-  'streams']
+  'streams', 'time']
 names += ['log_files', 'log_pairs', 'log_pipes']
 if have_cuda
   names += 'cuda_memory'

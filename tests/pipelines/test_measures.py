@@ -3,24 +3,8 @@
 
 import numpy as np
 import pytest
+from light import hlg_brightest_nits, hlg_nits, play, pq_nits, srgb_light
 from pipelines import channels_of, clip, ffmpeg, records
-
-
-def pq_nits(signal):
-    root = signal ** (4096 / 2523 / 128)
-    return 10000 * (np.maximum(root - 3424 / 4096, 0) / (2413 / 128 - 2392 / 128 * root)) ** (
-        16384 / 2610
-    )
-
-
-def hlg_nits(signal):
-    a = 0.17883277
-    b, c = 1 - 4 * a, 0.5 - a * np.log(4 * a)
-    return 1000 * np.where(signal <= 0.5, signal**2 / 3, (np.exp((signal - c) / a) + b) / 12) ** 1.2
-
-
-def srgb_light(signal):
-    return np.where(signal <= 0.04045, signal / 12.92, ((signal + 0.055) / 1.055) ** 2.4)
 
 
 @pytest.mark.parametrize(
@@ -41,15 +25,15 @@ def test_light_levels(name, nits):
         # Each chroma sample stands beside its four pixels.
         luma = (frame[: 1080 * 1920].reshape(540, 2, 960, 2) - 64.0) / 876
         u, v = (frame[1080 * 1920 :].reshape(2, 540, 1, 960, 1) - 512.0) / 896
-        largest = np.maximum(np.maximum(1.4746 * v, 1.8814 * u), -0.16455 * u - 0.57135 * v)
-        light = nits((luma + largest).clip(0, 1))
+        rgb = [(luma + c).clip(0, 1) for c in [1.4746 * v, -0.16455 * u - 0.57135 * v, 1.8814 * u]]
+        light = hlg_brightest_nits(*rgb) if nits is hlg_nits else nits(np.maximum.reduce(rgb))
         peaks.append(light.max())
         means.append(light.mean())
         region = record["regions"][0]
         assert region["light"] == pytest.approx(
             {"max-nits": peaks[-1], "mean-nits": means[-1]}, rel=0.02
         )
-        ev_error = np.log2(nits(luma.clip(0, 1)).mean() / 203 / 0.18)
+        ev_error = np.log2(nits(luma.clip(0, 1)).mean() / 26)
         assert region["exposure"]["ev-error"] == pytest.approx(ev_error, abs=1e-4)
     assert summary["regions"][0]["light"]["max-cll"] == pytest.approx(max(peaks), rel=0.02)
     assert summary["regions"][0]["light"]["max-fall"] == pytest.approx(max(means), rel=0.02)
@@ -86,28 +70,51 @@ def test_exposure_and_nominal_range(tmp_path, backend):
 
 
 def gains(red, green, blue, light):
+    """Each colour has its samples of a pixel, or of a Bayer cell, along the last axis."""
+    samples = np.dstack([red, green, blue])
+    unclipped = ((samples > 0) & (samples < 255)).all(axis=2)
+
     def mean(codes):
-        return light(codes[(codes > 0) & (codes < 255)] / 255).mean()
+        return light(codes[unclipped] / 255).mean()
 
     return pytest.approx(
         {"red-gain": mean(green) / mean(red), "blue-gain": mean(green) / mean(blue)}
     )
 
 
-def test_white_balance(tmp_path):
+def test_white_balance(tmp_path, backend):
     pixels = (
         (np.random.default_rng(3).normal(100, 60, (32, 32, 3)) * [1.6, 1, 0.7])
         .clip(0, 255)
         .astype("u1")
     )
-    rgb = measure(tmp_path, pixels, "video/x-raw,format=RGB,width=32,height=32")
+    rgb = measure(tmp_path, pixels, "video/x-raw,format=RGB,width=32,height=32", f"backend={backend}")
     assert rgb["regions"][0]["white-balance"] == gains(*pixels.transpose(2, 0, 1), srgb_light)
 
     sites = pixels.reshape(32, 96)
-    bayer = measure(tmp_path, sites, "video/x-bayer,format=gbrg,width=96,height=32")
-    greens = np.append(sites[0::2, 0::2], sites[1::2, 1::2])
+    bayer = measure(tmp_path, sites, "video/x-bayer,format=gbrg,width=96,height=32", f"backend={backend}")
+    greens = np.dstack([sites[0::2, 0::2], sites[1::2, 1::2]])
     assert bayer["regions"][0]["white-balance"] == gains(
         sites[1::2, 0::2], greens, sites[0::2, 1::2], lambda x: x
+    )
+
+
+def test_white_balance_under_clipping(tmp_path, backend):
+    frames = np.repeat(np.array([[40, 80, 50], [200, 255, 250]], "u1"), 128, axis=0)[None]
+    caps = "video/x-raw,format=RGB,width=16,height=16,colorimetry=(string)1:1:1:1"
+    found, _ = play(tmp_path, frames.repeat(2, 0), caps, f"backend={backend}", log="summary=true")
+    assert [record["regions"][0]["white-balance"] for record in found] == [
+        pytest.approx({"red-gain": 2, "blue-gain": 1.6})
+    ] * 3
+
+
+@pytest.mark.parametrize(("rgb", "nits"), [((0, 0, 1), 568), ((1, 0, 0), 765), ((1, 1, 1), 1000)])
+def test_hlg_gamma_applies_to_luminance(tmp_path, backend, rgb, nits):
+    frames = np.tile(65535 * np.array([1, *rgb], "<u2"), (1, 256))
+    caps = "video/x-raw,format=ARGB64,width=16,height=16,colorimetry=(string)1:1:15:7"
+    found, _ = play(tmp_path, frames, caps, f"backend={backend} channels=maxrgb", log="summary=true")
+    assert found[-1]["regions"][0]["light"] == pytest.approx(
+        dict.fromkeys(["max-nits", "mean-nits", "max-cll", "max-fall"], nits), abs=1.5
     )
 
 
