@@ -4,6 +4,8 @@
 
 #include "channels.h"
 
+#include <math.h>
+
 #include "base/errors.h"
 #include "base/parse.h"
 #include "base/settings.h"
@@ -16,6 +18,7 @@ static const char *const chroma_names[] = { "u", "v", NULL };
 typedef struct {
   const Signal *signal;
   Channels *channels;
+  CuhistFormat format;
   CuhistChannel wanted[CUHIST_MAX_CHANNELS];
   GPtrArray *edge_arrays;
 } Draft;
@@ -54,19 +57,22 @@ channel_source (const Signal *signal, const char *name, CuhistChannel *channel)
 Range
 channel_range (const Signal *signal, const CuhistChannel *channel, guint codes)
 {
-  const gboolean is_largest = channel->source == CUHIST_SOURCE_MAX_RGB;
+  const gboolean is_of_primaries =
+      channel->source == CUHIST_SOURCE_MAX_RGB || channel->source == CUHIST_SOURCE_UNCLIPPED;
   ScaleKind kind = SCALE_OF_OTHER;
-  if (is_largest || g_strv_contains (color_names, channel->name))
+  if (is_of_primaries || g_strv_contains (color_names, channel->name))
     kind = g_strv_contains (chroma_names, channel->name) ? SCALE_OF_CHROMA : SCALE_OF_LIGHT;
   const gboolean as_stored = channel->source == CUHIST_SOURCE_STORED ||
-      (is_largest && signal->layout.format.model == CUHIST_MODEL_RGB);
+      (is_of_primaries && signal->layout.format.model != CUHIST_MODEL_YUV);
   return nominal_range (signal, kind, as_stored, codes);
 }
 
 gdouble
 channel_light (const Channel *channel, const Signal *signal, gdouble code)
 {
-  return light_at_level (signal, level_of_code (channel->range, code));
+  const gdouble level = level_of_code (channel->range, code);
+  return g_str_equal (channel->name, HLG_LIGHT) ? level * level * HLG_PEAK_NITS / REFERENCE_WHITE_NITS
+                                                : light_at_level (signal, level);
 }
 
 static const Channel *
@@ -91,21 +97,63 @@ channels_counted (const Channels *channels, const char *name)
   return find_among (channels, channels->n_counted, name);
 }
 
-/* With one bin, until the settings give it others. */
 static void
-add_channel (Draft *draft, const char *name)
+add_source (Draft *draft, CuhistChannel source)
 {
   Channels *channels = draft->channels;
-  CuhistChannel source;
-  if (channels_counted (channels, name) || !channel_source (draft->signal, name, &source))
-    return;
+  const char *name = source.name;
   g_return_if_fail (channels->n_counted < CUHIST_MAX_CHANNELS);
-  source.bins = 1;
   draft->wanted[channels->n_counted] = source;
   channels->list[channels->n_counted] = (Channel){ source.name, channels->n_counted,
     .is_stored_color = source.source == CUHIST_SOURCE_STORED && g_strv_contains (color_names, name),
     .is_chroma = g_strv_contains (chroma_names, name) };
   channels->n_counted++;
+}
+
+/* With one bin, until the settings give it others. */
+static void
+add_channel (Draft *draft, const char *name)
+{
+  CuhistChannel source;
+  if (channels_counted (draft->channels, name) || !channel_source (draft->signal, name, &source))
+    return;
+  source.bins = 1;
+  add_source (draft, source);
+}
+
+static gboolean
+shows_all_primaries (const Channels *channels)
+{
+  return channels_shown (channels, "r") && channels_shown (channels, "b") &&
+      (channels_shown (channels, "g") || channels_shown (channels, "gr") ||
+          channels_shown (channels, "gb"));
+}
+
+static void
+add_unclipped (Draft *draft, guint bins)
+{
+  static const char *const of_rgb[] = { UNCLIPPED_RED, UNCLIPPED_GREEN, UNCLIPPED_BLUE, NULL };
+  static const char *const of_bayer[] = { UNCLIPPED_RED, UNCLIPPED_GREEN, UNCLIPPED_SECOND_GREEN,
+    UNCLIPPED_BLUE, NULL };
+  const char *const *names = draft->signal->is_bayer ? of_bayer : of_rgb;
+  const CuhistChannel red = { names[0], CUHIST_SOURCE_UNCLIPPED };
+  const Range range = channel_range (draft->signal, &red, codes_of (draft->signal, &red));
+  draft->format.lowest_unclipped = (guint) MAX (floor (range.black) + 1, 1);
+  draft->format.highest_unclipped =
+      (guint) MAX (ceil (range.white) - 1, draft->format.lowest_unclipped);
+  for (guint i = 0; names[i]; i++)
+    add_source (draft, (CuhistChannel){ names[i], CUHIST_SOURCE_UNCLIPPED, i, bins });
+}
+
+/* With bins=0 they have a bin for each code too, so that another pipeline can sum them. */
+static void
+add_channels_of_measures (Draft *draft, const GstStructure *settings)
+{
+  const guint bins = MIN (SETTING (settings, "bins", uint), 1);
+  if (shows_all_primaries (draft->channels))
+    add_unclipped (draft, bins);
+  if (draft->signal->curve == CURVE_HLG && channels_shown (draft->channels, "maxrgb"))
+    add_source (draft, (CuhistChannel){ HLG_LIGHT, CUHIST_SOURCE_HLG_LIGHT, .bins = bins });
 }
 
 GPtrArray *
@@ -254,7 +302,7 @@ channels_init (Channels *channels, const Signal *signal, const GstStructure *set
 {
   g_autoptr (GPtrArray) edge_arrays =
       g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
-  Draft draft = { signal, channels, .edge_arrays = edge_arrays };
+  Draft draft = { signal, channels, signal->layout.format, .edge_arrays = edge_arrays };
   *channels = (Channels){ 0 };
   if (!add_named (&draft, SETTING (settings, "channels", string), error))
     return FALSE;
@@ -263,6 +311,7 @@ channels_init (Channels *channels, const Signal *signal, const GstStructure *set
   channels->n_shown = channels->n_counted;
   if (!read_bins (&draft, settings, error))
     return FALSE;
+  add_channels_of_measures (&draft, settings);
   channels->n_measured = channels->n_counted;
   for (guint i = 0; i < needs->len; i++) {
     const Need *need = &g_array_index (needs, Need, i);
@@ -274,7 +323,7 @@ channels_init (Channels *channels, const Signal *signal, const GstStructure *set
 
   CuhistError refusal;
   channels->plan =
-      cuhist_plan_new (&signal->layout.format, draft.wanted, channels->n_counted, &refusal);
+      cuhist_plan_new (&draft.format, draft.wanted, channels->n_counted, &refusal);
   if (!channels->plan)
     return BAD_SETTING (error, "Bad bins for %s", refusal.message);
   for (guint i = 0; i < channels->n_counted; i++) {

@@ -95,7 +95,7 @@ correct_depth (Signal *signal, guint bits, GError **error)
           "%s video are not",
           bits, signal->format_name);
     c->depth = bits;
-    // SAT c->saturates = true;
+    c->saturates = true;
   }
   return TRUE;
 }

@@ -76,6 +76,25 @@ test_planes_in_separate_memories (void)
 }
 
 static void
+test_detection_on_a_crop (void)
+{
+  g_autoptr (Rig) rig = rig_new ("cudahistogram roi-meta=true", "GRAY8 64x64");
+  GstBuffer *buffer = numbered_rows (rig);
+  GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta (buffer);
+  crop->x = crop->y = 8;
+  crop->width = crop->height = 16;
+  gst_buffer_add_video_region_of_interest_meta (buffer, "inside", 10, 12, 4, 3);
+  gst_buffer_add_video_region_of_interest_meta (buffer, "astride", 0, 0, 10, 10);
+  g_autoptr (GstStructure) fields = rig_measure (rig, buffer);
+  g_autoptr (GstStructure) inside = region_of (fields, 1), astride = region_of (fields, 2);
+  assert_number (inside, "y-min", 12);
+  assert_number (inside, "y-max", 14);
+  assert_number (inside, "region-x", 2);
+  assert_number (astride, "y-samples", 4);
+  assert_number (astride, "y-min", 8);
+}
+
+static void
 test_crop_meta (void)
 {
   static const char *const caps[] = { "GRAY8 64x64", "GRAY8 16x16" };
@@ -262,6 +281,7 @@ main (int argc, char **argv)
   add_for_each_backend ("coded-height", test_coded_height);
   add_for_each_backend ("planes-in-separate-memories", test_planes_in_separate_memories);
   add_for_each_backend ("crop-meta", test_crop_meta);
+  add_for_each_backend ("detection-on-a-crop", test_detection_on_a_crop);
   add_for_each_backend ("named-regions", test_named_regions);
   add_for_each_backend ("zones-sum-to-the-frame", test_zones_sum_to_the_frame);
   add_for_each_backend ("detections", test_detections);

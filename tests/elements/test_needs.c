@@ -175,6 +175,58 @@ test_rules_are_switched_on (void)
   }
 }
 
+/* Frames are black, so the old rule is raised throughout. */
+static Rig *
+change_on_a_large_grid (const char *bins, const char *rules)
+{
+  g_autofree char *description = g_strdup_printf (
+      "cudahistogram post-messages=false grid-columns=23 grid-rows=23 bins=%s ! "
+      "histogramalarm name=last alarms=<[black,hold=0]>",
+      bins);
+  Rig *rig = rig_new (description, "GRAY16_LE 46x46");
+  g_autoptr (GstElement) element = gst_bin_get_by_name (GST_BIN (rig->harness->element), "last");
+  rig->element = element;
+  rig_push (rig, rig_frame (rig, 0));
+  gst_structure_free (rig_message (rig));
+  rig_set (rig, "alarms", rules);
+  rig_push (rig, rig_frame (rig, 0));
+  return rig;
+}
+
+static void
+test_a_rule_that_does_not_fit (void)
+{
+  g_autoptr (Rig) fits = change_on_a_large_grid ("256", "<[black,hold=0],[freeze]>");
+  assert_no_message (fits);
+
+  g_autoptr (Rig) rig = change_on_a_large_grid ("0", "<[overexposed],[freeze]>");
+  assert_posted (rig->bus, GST_MESSAGE_WARNING, "alarms, for freeze: cudahistogram has no room");
+  rig_push (rig, rig_frame (rig, 0));
+  assert_no_message (rig);
+  rig_push (rig, rig_frame (rig, 128));
+  g_autoptr (GstStructure) end = rig_message (rig);
+  assert_text (end, "alarm", "black");
+  assert_number (end, "frame", 3);
+}
+
+static void
+test_sums_that_do_not_fit (void)
+{
+  g_autofree char *path = log_path_new (), *description = g_strconcat (
+      "cudahistogram post-messages=false bins=1 grid-columns=32 grid-rows=32 ! "
+      "histogramlog name=last counts=false location=", path, NULL);
+  Rig *rig = rig_new (description, "GRAY16_LE 32x32");
+  g_autoptr (GstElement) element = gst_bin_get_by_name (GST_BIN (rig->harness->element), "last");
+  rig->element = element;
+  rig_push (rig, rig_frame (rig, 0));
+  rig_set (rig, "summary", "true");
+  rig_push (rig, rig_frame (rig, 0));
+  assert_posted (rig->bus, GST_MESSAGE_WARNING, "cannot be summed");
+  rig_free (rig);
+  g_auto (GStrv) lines = log_take_lines (path);
+  g_assert_cmpuint (g_strv_length (lines), ==, 2);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -182,5 +234,7 @@ main (int argc, char **argv)
   add_for_each_backend ("interval-is-switched-on", test_interval_is_switched_on);
   add_for_each_backend ("summary-is-switched-on", test_summary_is_switched_on);
   add_for_each_backend ("rules-are-switched-on", test_rules_are_switched_on);
+  add_for_each_backend ("a-rule-that-does-not-fit", test_a_rule_that_does_not_fit);
+  g_test_add_func ("/cpu/sums-that-do-not-fit", test_sums_that_do_not_fit);
   return rig_run ();
 }

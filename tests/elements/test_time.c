@@ -92,6 +92,13 @@ check_fault (const char *caps, GstClockTime duration, Fault fault, guint black_f
 }
 
 static void
+test_a_step_back_and_a_stray (void)
+{
+  check_fault (FIXED_RATE, PERIOD, (Fault){ SHIFTED, 20, FOR_GOOD, -HOUR }, 100);
+  check_fault (FIXED_RATE, PERIOD, (Fault){ SHIFTED, 12, 1, HOUR }, 5);
+}
+
+static void
 test_broken_timestamps (void)
 {
   static const Fault at_any_rate[] = {
@@ -331,6 +338,7 @@ int
 main (int argc, char **argv)
 {
   rig_init (&argc, &argv);
+  add_for_each_backend ("a-step-back-and-a-stray", test_a_step_back_and_a_stray);
   g_test_add_func ("/cpu/broken-timestamps", test_broken_timestamps);
   g_test_add_func ("/cpu/any-one-fault", test_any_one_fault);
   g_test_add_func ("/cpu/duration-of-a-stray", test_duration_of_a_stray);
