@@ -1,45 +1,183 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The share of samples that changed by more than noise. A mean would drown a small object. */
+/* The share of samples that changed by more than noise. Their change since the last frame shows a
+ * small object, which a mean would drown. The thumbnail's change since the picture came to rest
+ * shows what is slow or faint: that adds up, and noise does not. */
 
+#include "cells.h"
 #include "detector.h"
 
 /* Gaussian noise passes six deviations about twice in a billion samples. */
 #define NOISE_DEVIATIONS 6
 #define MEDIAN_PER_DEVIATION 0.6745
-#define MOST_NOISE_LEVEL 0.12
+#define MOST_SAMPLES_IN_CELL 64
+/* A change to more than this share of the samples is left to the thumbnail. */
+#define SMALL_SHARE 0.001
+/* Ringing reaches this many times the rule's level. */
+#define RINGING 5
+/* No noise is larger than these levels, in a sample and in a cell. */
+#define MOST_SAMPLE_NOISE (1 / 3.0)
+#define MOST_CELL_NOISE 0.06
+/* Noise hardly moves the mean of the picture, so there this share of the rule's level counts. */
+#define SHIFT_SHARE 0.2
+#define SETTLING_TIME (200 * GST_MSECOND)
+#define LEAST_SCALED_SPAN 256
+
+/* A picture as it came to rest, in codes. */
+typedef struct {
+  Cells cells;
+  GstClockTime since;
+  gboolean is_set, has_settled;
+} Rest;
+
+/* The two fields of a still differ, so each has its own. */
+typedef struct {
+  Rest rests[2];
+} Memory;
+
+/* The samples' changes since the last frame. */
+typedef struct {
+  const guint64 *tallies;
+  guint codes;
+  guint64 samples;
+} Changes;
 
 static void
 ask (const Asking *asking)
 {
   need_to_know_black (asking);
   need_tallies (asking, "diff");
+  need_thumbnail (asking, CELL_COLUMNS, CELL_ROWS);
 }
 
-static guint
-median_of (const guint64 *tallies, guint64 samples)
+/* The codes that a level is a share of. A thermal camera uses few of those that it has. */
+static gdouble
+span_of (const Channel *luma, const Cells *cells)
 {
+  const gdouble span = luma->range.white - luma->range.black;
+  if (span <= MOST_SHALLOW_SPAN)
+    return span;
+  return CLAMP (cells_contrast (cells) / ORDINARY_CONTRAST, LEAST_SCALED_SPAN, span);
+}
+
+/* The least change that all but @share of the samples stay within. */
+static gdouble
+change_of_all_but (const Changes *changes, gdouble share)
+{
+  const guint64 wanted = changes->samples - (guint64) (share * (gdouble) changes->samples);
   guint code = 0;
-  for (guint64 reached = tallies[0]; 2 * reached < samples; reached += tallies[code])
-    code++;
-  return code;
+  for (guint64 reached = changes->tallies[0]; reached < wanted && code + 1 < changes->codes;)
+    reached += changes->tallies[++code];
+  return code + 0.5;
+}
+
+static guint64
+samples_beyond (const Changes *changes, gdouble change)
+{
+  guint64 within = 0;
+  for (guint code = 0; code < changes->codes && code <= change && within < changes->samples; code++)
+    within += changes->tallies[code];
+  return changes->samples - within;
+}
+
+/* A codec leaves most samples alone and changes most of the rest slightly. It then rings at sharp
+ * edges, in too few samples to have a tail. */
+static gdouble
+least_noise (const Changes *changes, gdouble least)
+{
+  const guint64 changed = samples_beyond (changes, 0);
+  const gboolean rings =
+      2 * changed < changes->samples && 2 * samples_beyond (changes, least) <= changed;
+  return fmax (rings ? RINGING * least : least, 2 * change_of_all_but (changes, SMALL_SHARE));
+}
+
+/* Coding noise has a far longer tail than a sensor's, but either thins out: doubling a change
+ * leaves fewer than half of the samples beyond it. An object's samples stand clear of that. */
+static gdouble
+share_past_noise (const Changes *changes, gdouble least, gdouble span)
+{
+  const gdouble most = fmax (least, MOST_SAMPLE_NOISE * span);
+  gdouble noise = fmin (least_noise (changes, least), most);
+  guint64 beyond_half = samples_beyond (changes, noise / 2),
+          beyond = samples_beyond (changes, noise);
+  while (noise < most && beyond > 0 && 2 * beyond < beyond_half) {
+    noise = fmin (2 * noise, most);
+    beyond_half = beyond;
+    beyond = samples_beyond (changes, noise);
+  }
+  return (gdouble) beyond / (gdouble) changes->samples;
+}
+
+static gdouble
+noise_of_cells (const Changes *changes, gdouble span)
+{
+  const gdouble deviation = change_of_all_but (changes, 0.5) / MEDIAN_PER_DEVIATION,
+                samples = CLAMP ((gdouble) changes->samples / N_CELLS, 1, MOST_SAMPLES_IN_CELL);
+  return fmin (NOISE_DEVIATIONS * deviation / sqrt (samples), MOST_CELL_NOISE * span);
+}
+
+/* The least share of samples that could have made the change, each by the whole span. */
+static gdouble
+share_drifted (const Cells *from, const Cells *to, gdouble least, gdouble noise, gdouble span)
+{
+  const gdouble tolerance = fmax (least, noise), shift = fabsf (cells_shift (from, to));
+  const gdouble change = cells_change_beyond (from, to, (gfloat) tolerance);
+  return fmin (
+      fmax (change, shift > fmax (SHIFT_SHARE * least, noise / sqrt (N_CELLS)) ? shift : 0) / span,
+      1);
+}
+
+static Rest *
+rest_of (const Observation *seen)
+{
+  if (!*seen->memory)
+    *seen->memory = g_new0 (Memory, 1);
+  Memory *memory = *seen->memory;
+  return &memory->rests[seen->result->header.field == CUHIST_FIELD_BOTTOM];
+}
+
+/* The last of the motion may have used up most of the tolerance, and an encoder sharpens a picture
+ * that has just stopped, so it is taken again a little later. */
+static void
+follow (Rest *rest, const Cells *cells, GstClockTime now, gboolean has_moved)
+{
+  const gboolean settles = !rest->has_settled && now >= rest->since + SETTLING_TIME;
+  if (!has_moved && !settles)
+    return;
+  rest->cells = *cells;
+  rest->since = now;
+  rest->is_set = TRUE;
+  rest->has_settled = !has_moved;
+}
+
+static gdouble
+share_changed (const Observation *seen, const Rest *rest, const Cells *cells)
+{
+  if (is_black (seen))
+    return 1;
+  const Channel *luma = observed_luma (seen), *diff = observed_channel (seen, "diff");
+  const guint64 *tallies = observed_tallies (seen, diff);
+  if (!luma || !tallies)
+    return NAN;
+  const Changes changes = { tallies, diff->info->codes, observed_samples (seen, diff) };
+  const gdouble span = span_of (luma, cells), least = seen->level * span;
+  const gdouble moved = share_past_noise (&changes, least, span);
+  if (!rest->is_set)
+    return moved;
+  return fmax (
+      moved, share_drifted (&rest->cells, cells, least, noise_of_cells (&changes, span), span));
 }
 
 static gdouble
 measure (const Observation *seen)
 {
-  const Channel *luma = observed_luma (seen), *change = observed_channel (seen, "diff");
-  if (is_black (seen))
-    return 1;
-  const guint64 *tallies = observed_tallies (seen, change);
-  if (!luma || !tallies)
+  Cells cells;
+  if (!observed_thumbnail_codes (seen, CELL_COLUMNS, CELL_ROWS, cells.all))
     return NAN;
-  const gdouble span = luma->range.white - luma->range.black;
-  const gdouble median = median_of (tallies, observed_samples (seen, change));
-  const gdouble noise =
-      fmin (NOISE_DEVIATIONS * (median + 0.5) / MEDIAN_PER_DEVIATION, MOST_NOISE_LEVEL * span);
-  return share_of_codes (
-      seen, change, tallies, floor (fmax (noise, seen->level * span)) + 1, INFINITY);
+  Rest *rest = rest_of (seen);
+  const gdouble share = share_changed (seen, rest, &cells);
+  follow (rest, &cells, seen->about->elapsed, !rest->is_set || !(share <= seen->threshold));
+  return share;
 }
 
 const Detector freeze_detector = {

@@ -11,8 +11,11 @@ detectors = [
 
 plugin_sources += files(
   'alarm.c',
+  'cells.c',
   'detector.c',
+  'novelty.c',
   'observation.c',
   'rules.c',
+  'shots.c',
   'watch.c',
 )

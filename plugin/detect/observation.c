@@ -158,12 +158,19 @@ look_up_levels (const gfloat *by_code, gfloat *cells, guint n_cells)
 }
 
 gboolean
+observed_thumbnail_codes (const Observation *seen, guint columns, guint rows, gfloat *codes)
+{
+  const CuhistRegion *wants = &seen->result->schema->region_wants[seen->region];
+  return wants->thumbnail_columns == columns && wants->thumbnail_rows == rows &&
+      cuhist_result_thumbnail (seen->result->answers, seen->region, codes);
+}
+
+gboolean
 observed_thumbnail (const Observation *seen, guint columns, guint rows, gfloat *levels)
 {
   const Schema *schema = seen->result->schema;
   const CuhistRegion *wants = &schema->region_wants[seen->region];
-  if (wants->thumbnail_columns != columns || wants->thumbnail_rows != rows ||
-      !cuhist_result_thumbnail (seen->result->answers, seen->region, levels))
+  if (!observed_thumbnail_codes (seen, columns, rows, levels))
     return FALSE;
   if (schema->sdr_levels) {
     look_up_levels (schema->sdr_levels, levels, columns * rows);

@@ -41,5 +41,7 @@ gdouble share_of_codes (const Observation *seen, const Channel *channel, const g
 /* These take in the whole region. The first is of the samples that are no more than the level
  * @margin outside the nominal range. */
 gdouble observed_legal_share (const Observation *seen, const Channel *channel, gdouble margin);
-/* Writes the SDR level of each cell, row by row. */
+/* These write each cell, row by row: its mean code, and the SDR level of that. */
+gboolean observed_thumbnail_codes (
+    const Observation *seen, guint columns, guint rows, gfloat *codes);
 gboolean observed_thumbnail (const Observation *seen, guint columns, guint rows, gfloat *levels);

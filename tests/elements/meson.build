@@ -6,9 +6,8 @@ rig_dep = declare_dependency(
   dependencies: rig_deps,
 )
 
-names = ['client', 'columns', 'config', 'formats', 'layout', 'lifecycle', 'monitoring', 'needs', 'results', 'settings', 'soak',
-  'streams', 'time']
-names += ['log_files', 'log_pairs', 'log_pipes']
+names = ['client', 'columns', 'config', 'fields', 'formats', 'layout', 'lifecycle', 'log_files', 'log_pairs', 'log_pipes',
+  'monitoring', 'needs', 'results', 'settings', 'soak', 'streams', 'time']
 if have_cuda
   names += 'cuda_memory'
 endif

@@ -13,7 +13,7 @@
 /* With an empty region, zones and a detection, so that columns have nulls in them. */
 #define ELEMENT                                                                       \
   "cudahistogram stream-name=door channels=" CHANNELS " bins=5 percentiles=<0.5,50> " \
-  "regions=<[All],[outside,x=999],[face,x=3,y=1,width=21,height=9]> grid-columns=3 "  \
+  "regions=<[All],[empty,width=0],[face,x=3,y=1,width=21,height=9]> grid-columns=3 "  \
   "grid-rows=2 roi-meta=true channel-bins=<[u,edges=<9,99,200>],[v,lower=50,upper=150,bins=7]>"
 #define N_REGIONS 10
 
@@ -169,7 +169,7 @@ test_find_region (void)
   static const struct {
     const char *name;
     gint index;
-  } cases[] = { { "All", 0 }, { "all", 0 }, { "outside", 1 }, { "FACE", 2 }, { "zone-0-0", 3 },
+  } cases[] = { { "All", 0 }, { "all", 0 }, { "empty", 1 }, { "FACE", 2 }, { "zone-0-0", 3 },
     { "Zone-1-2", 8 }, { "detection-0", 9 }, { "DETECTION-0", 9 }, { "frame", -1 }, { "", -1 },
     { "fac", -1 }, { "faces", -1 }, { "zone-2-0", -1 }, { "zone-0-3", -1 }, { "zone-0-00", -1 },
     { "detection-1", -1 }, { "dog", -1 } };

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The thumbnail that cuts and freezes share, and the comparisons that are quick enough for every
+ * frame. */
+
+#pragma once
+
+#include <glib.h>
+
+#define CELL_COLUMNS 32
+#define CELL_ROWS 18
+#define N_CELLS (CELL_COLUMNS * CELL_ROWS)
+
+typedef union {
+  gfloat levels[CELL_ROWS][CELL_COLUMNS];
+  gfloat all[N_CELLS];
+} Cells;
+
+/* From the darkest cell to the brightest. Most pictures have this much or more. */
+#define ORDINARY_CONTRAST 0.5f
+gfloat cells_contrast (const Cells *cells);
+
+/* Video with more codes than this from black to white may be a sensor's, and use few of them. */
+#define MOST_SHALLOW_SPAN 1024
+
+/* Means over all cells: of the size of the change; of the change with its sign; and of its size
+ * where that is above @tolerance. */
+gfloat cells_change (const Cells *from, const Cells *to);
+gfloat cells_shift (const Cells *from, const Cells *to);
+gfloat cells_change_beyond (const Cells *from, const Cells *to, gfloat tolerance);
+
+/* The share of cells that are not black in both. Dividing a mean by it leaves black bars out. It is
+ * at least 1/16, so that a speck on black does not pass for a picture. */
+gfloat cells_lit_share (const Cells *a, const Cells *b);
