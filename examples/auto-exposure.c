@@ -41,7 +41,8 @@ main (int argc, char **argv)
   g_autoptr (GError) failure = NULL;
   g_autoptr (GstElement) pipeline = gst_parse_launch (
       "appsrc name=camera caps=video/x-raw,format=GRAY8,width=320,height=240,framerate=30/1 ! "
-      "cudahistogram regions=<[centre,unit=fraction,x=0.25,y=0.25,width=0.5,height=0.5]> ! "
+      "cudahistogram colorimetry=0:0:1:0 " /* the sensor is linear */
+      "regions=<[centre,unit=fraction,x=0.25,y=0.25,width=0.5,height=0.5]> ! "
       "fakesink",
       &failure);
   if (failure) {

@@ -49,6 +49,12 @@ need_share (const Asking *asking, const char *channel, gdouble lowest, gdouble h
 }
 
 void
+need_highlight_share (const Asking *asking, gdouble lowest)
+{
+  add_need (asking, (Need){ NEED_HIGHLIGHT_SHARE, .channel = LUMA, lowest, INFINITY });
+}
+
+void
 need_legal_share (const Asking *asking, gdouble margin)
 {
   add_need (asking, (Need){ NEED_SHARE, .channel = STORED_COLORS, -margin, 1 + margin });

@@ -19,6 +19,7 @@ typedef struct {
 
 void need_statistics (const Asking *asking, const char *channel);
 void need_share (const Asking *asking, const char *channel, gdouble lowest, gdouble highest);
+void need_highlight_share (const Asking *asking, gdouble lowest);
 void need_legal_share (const Asking *asking, gdouble margin);
 void need_tallies (const Asking *asking, const char *channel);
 /* Of luma. All kinds must ask for the same size. */

@@ -131,14 +131,26 @@ share_of_all (const Observation *seen, const Channel *channel, const Need *need)
       (gdouble) all_samples (seen, channel);
 }
 
+static gdouble
+share_inside_bars (const Observation *seen, const Channel *channel, const Need *need)
+{
+  const gdouble bars = bar_share (seen), share = share_of_all (seen, channel, need);
+  const gdouble of_picture = (share - (need->lowest <= 0 ? bars : 0)) / (1 - bars);
+  return isnan (share) ? NAN : CLAMP (of_picture, 0, 1);
+}
+
 gdouble
 observed_share (const Observation *seen, const Channel *channel, gdouble lowest, gdouble highest)
 {
-  const gdouble bars = bar_share (seen),
-                share = share_of_all (seen, channel,
-                    &(Need){ NEED_LIGHT_SHARE, .lowest = lowest, .highest = highest });
-  const gdouble of_picture = (share - (lowest <= 0 ? bars : 0)) / (1 - bars);
-  return isnan (share) ? NAN : CLAMP (of_picture, 0, 1);
+  return share_inside_bars (
+      seen, channel, &(Need){ NEED_LIGHT_SHARE, .lowest = lowest, .highest = highest });
+}
+
+gdouble
+observed_highlight_share (const Observation *seen, gdouble lowest)
+{
+  return share_inside_bars (seen, observed_luma (seen),
+      &(Need){ NEED_HIGHLIGHT_SHARE, .lowest = lowest, .highest = INFINITY });
 }
 
 gdouble

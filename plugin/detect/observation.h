@@ -32,6 +32,8 @@ gdouble observed_mean_level (const Observation *seen, const Channel *channel);
 /* Of the samples from SDR level @lowest to @highest. */
 gdouble observed_share (
     const Observation *seen, const Channel *channel, gdouble lowest, gdouble highest);
+/* Of luma from @lowest up, where 1 is burnt out. */
+gdouble observed_highlight_share (const Observation *seen, gdouble lowest);
 /* One for each code of luma or `diff`. They last until the next call for tallies or a share. */
 const guint64 *observed_tallies (const Observation *seen, const Channel *channel);
 /* The share of the observed @tallies whose code is from @lowest to @highest. */

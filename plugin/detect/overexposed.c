@@ -1,19 +1,19 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The share of luma at or above the level. */
+/* The share of luma at or above the level, where 1 is burnt out. */
 
 #include "detector.h"
 
 static void
 ask (const Asking *asking)
 {
-  need_share (asking, LUMA, asking->level, INFINITY);
+  need_highlight_share (asking, asking->level);
 }
 
 static gdouble
 measure (const Observation *seen)
 {
-  return observed_share (seen, observed_luma (seen), seen->level, INFINITY);
+  return observed_highlight_share (seen, seen->level);
 }
 
 const Detector overexposed_detector = {

@@ -9,8 +9,9 @@
 
 typedef enum {
   NEED_STATISTICS,
-  NEED_SHARE,       /* of the samples from one level to another */
-  NEED_LIGHT_SHARE, /* the same, in SDR levels */
+  NEED_SHARE,           /* of the samples from one level to another */
+  NEED_LIGHT_SHARE,     /* the same, in SDR levels */
+  NEED_HIGHLIGHT_SHARE, /* the same, with white raised by the signal's headroom */
   NEED_TALLIES,
   NEED_THUMBNAIL, /* a region has one, of the first size that is needed */
   NEED_BARS,      /* where the black bars are */

@@ -50,10 +50,12 @@ Range
 schema_share_codes (const Schema *schema, const Channel *channel, const Need *share)
 {
   const Range range = channel->range;
-  return share->kind == NEED_LIGHT_SHARE
-      ? (Range){ code_at_sdr_level (&schema->signal, range, share->lowest),
-          code_at_sdr_level (&schema->signal, range, share->highest) }
-      : (Range){ code_at_level (range, share->lowest), code_at_level (range, share->highest) };
+  if (share->kind == NEED_SHARE)
+    return (Range){ code_at_level (range, share->lowest), code_at_level (range, share->highest) };
+  const Signal *signal = &schema->signal;
+  const gdouble white = share->kind == NEED_HIGHLIGHT_SHARE ? burnt_out_sdr_level (signal) : 1;
+  return (Range){ code_at_sdr_level (signal, range, white * share->lowest),
+    code_at_sdr_level (signal, range, white * share->highest) };
 }
 
 /* FALSE if there are too many. */
@@ -101,7 +103,8 @@ meet_need (Schema *schema, Questions *questions, const Need *need)
     if (!need_is_about (need, c))
       continue;
     wants->skipped_channels &= ~(1u << c->index);
-    const gboolean is_share = need->kind == NEED_SHARE || need->kind == NEED_LIGHT_SHARE;
+    const gboolean is_share = need->kind == NEED_SHARE || need->kind == NEED_LIGHT_SHARE ||
+        need->kind == NEED_HIGHLIGHT_SHARE;
     if (need->kind == NEED_THUMBNAIL)
       want_thumbnail (schema, wants, c, need);
     if (need->kind == NEED_TALLIES || (is_share && !add_needed_share (schema, questions, c, need)))

@@ -13,6 +13,9 @@
 #define SCENE_MIDDLE_GREY 0.18
 /* By ITU-R BT.2408. */
 #define HDR_MIDDLE_GREY_NITS 26
+/* A good HDR sky passes reference white. Two stops more is still short of a 1000-nit master's peak.
+ */
+#define HDR_BURNT_OUT_LIGHT 4
 
 /* A code that has been a level and back must be whole again. */
 static gdouble
@@ -82,4 +85,10 @@ sdr_level_of_code (const Signal *signal, Range range, gdouble code)
   return signal_is_hdr (signal)
       ? pow (light, 1 / DISPLAY_GAMMA)
       : gst_video_transfer_function_encode (GST_VIDEO_TRANSFER_BT709, light);
+}
+
+gdouble
+burnt_out_sdr_level (const Signal *signal)
+{
+  return signal_is_hdr (signal) ? pow (HDR_BURNT_OUT_LIGHT, 1 / DISPLAY_GAMMA) : 1;
 }

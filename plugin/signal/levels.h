@@ -33,6 +33,8 @@ gdouble middle_grey (const Signal *signal);
  * transfer. PQ and HLG go past 1. These two are each other's inverse, and keep 0 and infinities. */
 gdouble code_at_sdr_level (const Signal *signal, Range range, gdouble level);
 gdouble sdr_level_of_code (const Signal *signal, Range range, gdouble code);
+/* Where highlights lose their detail: 1, or more in PQ and HLG. */
+gdouble burnt_out_sdr_level (const Signal *signal);
 
 static inline gdouble
 code_at_level (Range range, gdouble level)

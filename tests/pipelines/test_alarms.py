@@ -132,6 +132,8 @@ def test_start_comes_once_the_hold_has_passed(tmp_path):
     assert found[start] == {
         "type": "alarm", "version": 1, "stream": "cudahistogram0", "alarm": "black", "state": "start", "region": "frame",
         "frame": 20, "timestamp": 2000000000, "value": 1, "threshold": 0.98,
+        "name": "black", "severity": "error", "elapsed": 2000000000, "running-time": 2000000000, "stream-time": 2000000000,
+        "timecode": found[start]["timecode"], "wall-time": found[start]["wall-time"],
     }  # fmt: skip
     assert found[start + 1]["frame"] == 39
     assert (found[end]["state"], found[end]["frame"]) == ("end", 50)
@@ -177,7 +179,7 @@ def test_an_alarm_changes_no_record():
     ("rules", "words"),
     [
         ("[blak]", 'no alarm "blak"; choose from: black, freeze, cut, underexposed, overexposed'),
-        ("[cut,hold=1]", 'no field "hold"; choose from: region, threshold, level'),
+        ("[cut,hold=1]", 'no field "hold"; choose from: region, name, severity, threshold, level'),
         ("[black,region=sky]", 'no region "sky"; choose from: frame, zone-0-0, zone-0-1'),
         ("[black,threshold=98]", "threshold=98 must be a number from 0 to 1"),
         ("[color-cast]", "GRAY8 video has no colour"),

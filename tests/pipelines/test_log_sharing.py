@@ -185,7 +185,8 @@ def test_live_video_ends_with_a_write_stuck(connect):
     """These cannot say how much room they have."""
     unread, output = connect()
     pipeline = branch("a", "", "videotestsrc is-live=true num-buffers=20", "bins=65536")
-    with running(pipeline, "-q", stdout=output) as process:
+    # On a terminal gst-launch prints its position, and would be stuck itself.
+    with running(pipeline, "-q", "--no-position", stdout=output) as process:
         assert process.wait(PATIENCE_SECONDS) == 0
         assert left_out(process) > 0
     assert os.get_blocking(output)

@@ -102,7 +102,8 @@ def bt709_light(level):
     ],
 )
 def test_thresholds_mean_the_same_light(tmp_path, backend, colorimetry, encode):
-    levels = [0.09, 0.11, 0.19, 0.21, 0.97, 0.99]
+    burnt_out = 4 ** (1 / 2.4) if colorimetry.startswith("bt2100") else 1
+    levels = [0.09, 0.11, 0.19, 0.21, 0.97 * burnt_out, 0.99 * burnt_out]
     frames = np.concatenate([yuv(round(64 + 876 * encode(level)), 10) for level in levels])
     caps = f"video/x-raw,format=Y444_10LE,{SIZE},colorimetry=(string){colorimetry}"
     rules = LEVELS.replace("hold=0", "hold=0,hysteresis=0")
@@ -116,10 +117,11 @@ def test_thresholds_mean_the_same_light(tmp_path, backend, colorimetry, encode):
     ]
 
 
-def test_burnt_out_pq(tmp_path, backend):
+@pytest.mark.parametrize(("nits", "alarms"), [(400, []), (1000, ["overexposed"])])
+def test_pq_burns_out_well_above_reference_white(tmp_path, backend, nits, alarms):
     caps = "video/x-raw,format=Y444_10LE,colorimetry=bt2100-pq"
-    frames = yuv(round(64 + 876 * pq_signal(1000)), 10)
-    assert judge(tmp_path, frames, caps, f"backend={backend}")[1] == ["overexposed"]
+    frames = yuv(round(64 + 876 * pq_signal(nits)), 10)
+    assert judge(tmp_path, frames, caps, f"backend={backend}")[1] == alarms
 
 
 @pytest.mark.parametrize("code", [4095, 4096, 65535])
