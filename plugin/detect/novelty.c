@@ -11,6 +11,7 @@
 #define UNRELATED 0.6f
 /* A bar is flat to within this many deviations of noise. */
 #define BAR_NOISES 4
+#define MOST_TICKER_ROWS 4
 
 #define BLOCK_COLUMNS 4
 #define BLOCK_ROWS 3
@@ -41,6 +42,23 @@ is_bar (const Cells *a, const Cells *b, Box line, gfloat faint)
   return TRUE;
 }
 
+/* A ticker runs on through a cut, so its rows change less than the picture does. */
+static gint
+rows_of_ticker (const Cells *a, const Cells *b)
+{
+  const gfloat mean_of_row = cells_change (a, b) * CELL_COLUMNS;
+  gint rows = 0;
+  for (; rows < MOST_TICKER_ROWS; rows++) {
+    const gint y = CELL_ROWS - 1 - rows;
+    gfloat change = 0;
+    for (gint x = 0; x < CELL_COLUMNS; x++)
+      change += fabsf (a->levels[y][x] - b->levels[y][x]);
+    if (change >= mean_of_row)
+      break;
+  }
+  return rows;
+}
+
 /* The edge of a bar would match in any two shots, and the cells beside a bar hold part of it. */
 static void
 trim (gint *start, gint *length, gint before, gint after, gint block)
@@ -56,7 +74,7 @@ trim (gint *start, gint *length, gint before, gint after, gint block)
 static Box
 box_inside_bars (const Cells *a, const Cells *b, gfloat faint)
 {
-  gint top = 0, bottom = 0, left = 0, right = 0;
+  gint top = 0, bottom = rows_of_ticker (a, b), left = 0, right = 0;
   while (top < CELL_ROWS - 1 && is_bar (a, b, (Box){ 0, top, CELL_COLUMNS, 1 }, faint))
     top++;
   while (top + bottom < CELL_ROWS - 1 &&

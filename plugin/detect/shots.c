@@ -5,6 +5,8 @@
 
 #include "shots.h"
 
+#include <math.h>
+
 #include "novelty.h"
 
 /* How long a picture waits to be judged, and the bounds of that in pictures. */
@@ -25,6 +27,8 @@
 #define EVIDENCE 1.4f
 /* Over several steps, motion adds up to about this many times one step's. */
 #define SEVERAL_STEPS 1.5f
+/* The steps to and from a mix of two pictures add up to at most this many times their change. */
+#define MIX 1.4f
 /* A cell's deviation, in a picture of ordinary contrast. */
 #define NOISE 0.003f
 
@@ -172,12 +176,17 @@ motion_before (Shots *shots, Change change)
   return motion;
 }
 
-/* Taking the least change passes over a flash that follows. */
+/* Taking the least change passes over a flash that follows. Motion adds up meanwhile, about as a
+ * random walk does. */
 static gfloat
 motion_after (Shots *shots, Change change)
 {
   const Change next = next_step (shots, change);
-  return next.size > 0 ? least_change (shots, next.from, next.to, shots->n_pictures - 1).size : 0;
+  if (next.size == 0)
+    return 0;
+  const Change least = least_change (shots, next.from, next.to, shots->n_pictures - 1);
+  const gboolean is_flash = least.size < RETURN * next.size;
+  return is_flash ? least.size / sqrtf ((gfloat) (least.to - least.from)) : least.size;
 }
 
 /* Then the shot has yet to show how much it moves. */
@@ -227,7 +236,9 @@ weigh_with_next (Shots *shots, Change step)
     return (Verdict){ step };
   const Change both = change_between (shots, step.from, next.to);
   const gfloat motion = MAX (motion_before (shots, step), motion_after (shots, both));
-  return MIN (step.size, next.size) > JUMP * motion ? weigh (shots, both) : (Verdict){ step };
+  const gboolean is_mix = step.size + next.size <= MIX * both.size;
+  return MIN (step.size, next.size) > (is_mix ? 1 : JUMP) * motion ? weigh (shots, both)
+                                                                   : (Verdict){ step };
 }
 
 /* Its steps are no measure of motion, and are not judged again. */
@@ -242,7 +253,7 @@ settle (Shots *shots, Change change)
 static Verdict
 judge (Shots *shots, Change step)
 {
-  if (step.size <= JUMP * motion_before (shots, step) || !reaches_level (shots, step))
+  if (step.size <= motion_before (shots, step) || !reaches_level (shots, step))
     return (Verdict){ step };
   const Change across = across_flash (shots, step);
   if (across.to > step.to) {

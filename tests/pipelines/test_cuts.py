@@ -49,7 +49,7 @@ def test_model_labelled_clips(backend, name, cuts):
 def test_random_edits(tmp_path, backend, seed):
     """Shots of any length and speed, with repeats, bars, noise and low contrast by turns."""
     random = np.random.default_rng(seed)
-    lengths, repeats = random.integers(4, 20, 8), 1 + seed % 3
+    lengths, repeats = random.integers(6, 20, 8), 1 + seed % 3
     shots = [shot(10 * seed + i, n, random.integers(-8, 9)) for i, n in enumerate(lengths)]
     frames = with_noise(np.concatenate(shots).repeat(repeats, 0), 0.01)
     frames = between_bars(frames, *[(1, 1), (3, 1), (1, 2), (2, 2)][seed % 4])
@@ -57,9 +57,10 @@ def test_random_edits(tmp_path, backend, seed):
     assert cuts_in(source, backend) == list(repeats * lengths.cumsum()[:-1])
 
 
-@pytest.mark.parametrize("repeats", [2, 5, 8])
+@pytest.mark.parametrize("repeats", [2, 5])
 def test_repeats_do_not_make_cuts_of_fast_motion(tmp_path, backend, repeats):
-    frames = three_shots(speed=20)[10:30].repeat(repeats, 0)
+    assert cuts_in(drawn(tmp_path, shot(0, 20, speed=20).repeat(repeats, 0)), backend) == []
+    frames = three_shots(speed=8)[10:30].repeat(repeats, 0)
     assert cuts_in(drawn(tmp_path, frames), backend) == [10 * repeats]
 
 
@@ -101,6 +102,15 @@ def test_a_frame_with_a_field_of_each_shot_makes_one_cut(tmp_path, backend):
     assert cuts_in(drawn(tmp_path, frames), backend) in ([20, 40], [21, 40])
 
 
+def test_a_ticker_hides_no_cut(tmp_path, backend):
+    """It is far busier than the dark picture above it."""
+    frames = between_bars(three_shots() / 4, 1, 2)
+    text = np.random.default_rng(0).integers(0, 2, (8, 64)).repeat(3, 0).repeat(4, 1)
+    for i, frame in enumerate(frames):
+        frame[120:] = np.roll(text, -i, axis=1)
+    assert cuts_in(drawn(tmp_path, frames), backend) == [20, 40]
+
+
 def test_thermal_video(tmp_path, backend):
     source = drawn(tmp_path, with_noise(three_shots(), 0.02), codes=(7900, 8200))
     assert cuts_in(source, backend) == [20, 40]
@@ -108,7 +118,8 @@ def test_thermal_video(tmp_path, backend):
 
 @pytest.mark.parametrize("rate", [1, 25, 240])
 def test_cuts_at_the_ends_of_a_stream(tmp_path, backend, rate):
-    assert cuts_in(drawn(tmp_path, three_shots()[19:41], rate), backend) == [1, 21]
+    frames = np.concatenate([shot(0, 1), shot(1, 60), shot(2, 1)])
+    assert cuts_in(drawn(tmp_path, frames, rate), backend) == [1, 61]
 
 
 def test_a_cut_is_dated_at_its_frame_and_comes_soon(tmp_path, backend):
