@@ -11,6 +11,9 @@
 #define NOISE_DEVIATIONS 6
 #define MEDIAN_PER_DEVIATION 0.6745
 #define MOST_SAMPLES_IN_CELL 64
+/* Gaussian noise leaves far less than this share of the samples beyond so many deviations. */
+#define TAIL_SHARE 0.01
+#define TAIL_DEVIATIONS 4
 /* A change to more than this share of the samples is left to the thumbnail. */
 #define SMALL_SHARE 0.001
 /* Ringing reaches this many times the rule's level. */
@@ -18,7 +21,7 @@
 /* No noise is larger than these levels, in a sample and in a cell. */
 #define MOST_SAMPLE_NOISE (1 / 3.0)
 #define MOST_CELL_NOISE 0.06
-/* Noise hardly moves the mean of the picture, so there this share of the rule's level counts. */
+/* Noise is far smaller in a mean over all cells, so there this share of a tolerance counts. */
 #define SHIFT_SHARE 0.2
 #define SETTLING_TIME (200 * GST_MSECOND)
 #define LEAST_SCALED_SPAN 256
@@ -27,6 +30,7 @@
 typedef struct {
   Cells cells;
   GstClockTime since;
+  gdouble noise; /* the most that a cell has had since: a key frame's stays in the picture */
   gboolean is_set, has_settled;
 } Rest;
 
@@ -108,12 +112,15 @@ share_past_noise (const Changes *changes, gdouble least, gdouble span)
   return (gdouble) beyond / (gdouble) changes->samples;
 }
 
+/* A sensor's noise averages out over a cell. A key frame's hardly does, and shows in the tail. */
 static gdouble
 noise_of_cells (const Changes *changes, gdouble span)
 {
   const gdouble deviation = change_of_all_but (changes, 0.5) / MEDIAN_PER_DEVIATION,
                 samples = CLAMP ((gdouble) changes->samples / N_CELLS, 1, MOST_SAMPLES_IN_CELL);
-  return fmin (NOISE_DEVIATIONS * deviation / sqrt (samples), MOST_CELL_NOISE * span);
+  const gdouble of_sensor = NOISE_DEVIATIONS * deviation / sqrt (samples),
+                of_codec = change_of_all_but (changes, TAIL_SHARE) - TAIL_DEVIATIONS * deviation;
+  return fmin (fmax (of_sensor, of_codec), MOST_CELL_NOISE * span);
 }
 
 /* The least share of samples that could have made the change, each by the whole span. */
@@ -121,7 +128,9 @@ static gdouble
 share_drifted (const Cells *from, const Cells *to, gdouble least, gdouble noise, gdouble span)
 {
   const gdouble tolerance = fmax (least, noise), shift = fabsf (cells_shift (from, to));
-  const gdouble change = cells_change_beyond (from, to, (gfloat) tolerance);
+  gdouble change = cells_change (from, to);
+  if (change <= SHIFT_SHARE * tolerance)
+    change = cells_change_beyond (from, to, (gfloat) tolerance);
   return fmin (
       fmax (change, shift > fmax (SHIFT_SHARE * least, noise / sqrt (N_CELLS)) ? shift : 0) / span,
       1);
@@ -146,12 +155,13 @@ follow (Rest *rest, const Cells *cells, GstClockTime now, gboolean has_moved)
     return;
   rest->cells = *cells;
   rest->since = now;
+  rest->noise = 0;
   rest->is_set = TRUE;
   rest->has_settled = !has_moved;
 }
 
 static gdouble
-share_changed (const Observation *seen, const Rest *rest, const Cells *cells)
+share_changed (const Observation *seen, Rest *rest, const Cells *cells)
 {
   if (is_black (seen))
     return 1;
@@ -164,8 +174,8 @@ share_changed (const Observation *seen, const Rest *rest, const Cells *cells)
   const gdouble moved = share_past_noise (&changes, least, span);
   if (!rest->is_set)
     return moved;
-  return fmax (
-      moved, share_drifted (&rest->cells, cells, least, noise_of_cells (&changes, span), span));
+  rest->noise = fmax (rest->noise, noise_of_cells (&changes, span));
+  return fmax (moved, share_drifted (&rest->cells, cells, least, rest->noise, span));
 }
 
 static gdouble

@@ -236,9 +236,9 @@ weigh_with_next (Shots *shots, Change step)
     return (Verdict){ step };
   const Change both = change_between (shots, step.from, next.to);
   const gfloat motion = MAX (motion_before (shots, step), motion_after (shots, both));
-  const gboolean is_mix = step.size + next.size <= MIX * both.size;
-  return MIN (step.size, next.size) > (is_mix ? 1 : JUMP) * motion ? weigh (shots, both)
-                                                                   : (Verdict){ step };
+  /* Each step of a mix is only part of the cut, so it stands out less. */
+  const gfloat jump = step.size + next.size <= MIX * both.size ? 1 : JUMP;
+  return MIN (step.size, next.size) > jump * motion ? weigh (shots, both) : (Verdict){ step };
 }
 
 /* Its steps are no measure of motion, and are not judged again. */

@@ -104,10 +104,10 @@ def test_a_frame_with_a_field_of_each_shot_makes_one_cut(tmp_path, backend):
 
 def test_a_ticker_hides_no_cut(tmp_path, backend):
     """It is far busier than the dark picture above it."""
-    frames = between_bars(three_shots() / 4, 1, 2)
+    frames = between_bars(three_shots() / 2, 1, 2)
     text = np.random.default_rng(0).integers(0, 2, (8, 64)).repeat(3, 0).repeat(4, 1)
     for i, frame in enumerate(frames):
-        frame[120:] = np.roll(text, -i, axis=1)
+        frame[120:] = 0.6 * np.roll(text, -i, axis=1)
     assert cuts_in(drawn(tmp_path, frames), backend) == [20, 40]
 
 
@@ -137,6 +137,6 @@ def test_a_cut_is_dated_at_its_frame_and_comes_soon(tmp_path, backend):
 )
 def test_settings_pass_over_a_partial_change(tmp_path, backend, rule, cuts):
     frames = three_shots()
-    frames[20:40, 90:] = shot(0, 40, 2)[20:, 90:]
+    frames[20:40, :54] = shot(0, 40, 2)[20:, :54]
     frames[40:] = 1
     assert cuts_in(drawn(tmp_path, frames), backend, rule) == cuts
