@@ -160,6 +160,13 @@ follow (Rest *rest, const Cells *cells, GstClockTime now, gboolean has_moved)
   rest->has_settled = !has_moved;
 }
 
+/* A faint picture changes less as it moves. Coding noise does not shrink as far. */
+static gdouble
+faintness (const Cells *cells, gdouble span)
+{
+  return CLAMP (cells_contrast (cells) / span / ORDINARY_CONTRAST, 0.5, 1);
+}
+
 static gdouble
 share_changed (const Observation *seen, Rest *rest, const Cells *cells)
 {
@@ -175,7 +182,8 @@ share_changed (const Observation *seen, Rest *rest, const Cells *cells)
   if (!rest->is_set)
     return moved;
   rest->noise = fmax (rest->noise, noise_of_cells (&changes, span));
-  return fmax (moved, share_drifted (&rest->cells, cells, least, rest->noise, span));
+  const gdouble least_drift = least * faintness (cells, span);
+  return fmax (moved, share_drifted (&rest->cells, cells, least_drift, rest->noise, span));
 }
 
 static gdouble

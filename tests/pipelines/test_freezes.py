@@ -50,6 +50,12 @@ def test_a_freeze_is_dated_under_noise(tmp_path, backend, codes, deviation):
     assert freezes_in(source, backend) == [11, 40]
 
 
+def test_slow_motion_in_fog_is_no_freeze(tmp_path, backend):
+    seconds = np.arange(100, dtype=np.float32)[:, None, None] / 25
+    frames = 0.4 + creep(still(100), seconds) / 2.5
+    assert freezes_in(drawn(tmp_path, frames), backend) == []
+
+
 def fade(frames, time):
     return frames * (1 - time / 60)
 
@@ -94,7 +100,7 @@ def test_snow_is_no_freeze(tmp_path, backend):
 
 @pytest.mark.parametrize(
     ("rule", "frames"),
-    [("freeze", []), ("freeze,threshold=0.01", [1, 30]), ("freeze,level=0.5", [1, 30])],
+    [("freeze", []), ("freeze,threshold=0.01", [1, 30]), ("freeze,level=0.9", [1, 30])],
 )
 def test_settings_pass_over_a_clock(tmp_path, backend, rule, frames):
     ticking = still() / 2
