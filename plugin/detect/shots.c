@@ -232,10 +232,14 @@ static Verdict
 weigh_with_next (Shots *shots, Change step)
 {
   const Change next = next_step (shots, step);
-  if (next.size == 0)
+  const gfloat before = motion_before (shots, step);
+  /* Most frames stop here, with no pictures compared. */
+  if (next.size <= before || step.size + next.size <= JUMP * SEVERAL_STEPS * before)
     return (Verdict){ step };
   const Change both = change_between (shots, step.from, next.to);
-  const gfloat motion = MAX (motion_before (shots, step), motion_after (shots, both));
+  if (both.size <= JUMP * SEVERAL_STEPS * before)
+    return (Verdict){ step };
+  const gfloat motion = MAX (before, motion_after (shots, both));
   /* Each step of a mix is only part of the cut, so it stands out less. */
   const gfloat jump = step.size + next.size <= MIX * both.size ? 1 : JUMP;
   return MIN (step.size, next.size) > jump * motion ? weigh (shots, both) : (Verdict){ step };
@@ -253,7 +257,10 @@ settle (Shots *shots, Change change)
 static Verdict
 judge (Shots *shots, Change step)
 {
-  if (step.size <= motion_before (shots, step) || !reaches_level (shots, step))
+  const gfloat before = motion_before (shots, step);
+  if (step.size <= JUMP * before)
+    return step.size > before ? weigh_with_next (shots, step) : (Verdict){ step };
+  if (!reaches_level (shots, step))
     return (Verdict){ step };
   const Change across = across_flash (shots, step);
   if (across.to > step.to) {
