@@ -106,3 +106,13 @@ def test_settings_pass_over_a_clock(tmp_path, backend, rule, frames):
     ticking = still() / 2
     ticking[::10, 8:16, 8:24] += 0.4
     assert freezes_in(drawn(tmp_path, ticking, 10), backend, rule) == frames
+
+
+@pytest.mark.parametrize(("frames", "events"), [(45, 0), (55, 2)])
+def test_hold_on_fields_that_share_a_timestamp(backend, frames, events):
+    """The interlace element gives both fields of a frame its time. The hold is 50 frames."""
+    source = (
+        f"videotestsrc pattern=circular num-buffers={frames} ! video/x-raw,format=I420,framerate=25/1 "
+        "! interlace field-pattern=2:2 ! video/x-raw(format:Interlaced),interlace-mode=alternate"
+    )
+    assert len(freezes_in(source, backend)) == events
