@@ -71,8 +71,9 @@ gdouble
 channel_light (const Channel *channel, const Signal *signal, gdouble code)
 {
   const gdouble level = level_of_code (channel->range, code);
-  return g_str_equal (channel->name, HLG_LIGHT) ? level * level * HLG_PEAK_NITS / REFERENCE_WHITE_NITS
-                                                : light_at_level (signal, level);
+  return g_str_equal (channel->name, HLG_LIGHT)
+      ? level * level * HLG_PEAK_NITS / REFERENCE_WHITE_NITS
+      : light_at_level (signal, level);
 }
 
 static const Channel *
@@ -322,8 +323,7 @@ channels_init (Channels *channels, const Signal *signal, const GstStructure *set
   }
 
   CuhistError refusal;
-  channels->plan =
-      cuhist_plan_new (&draft.format, draft.wanted, channels->n_counted, &refusal);
+  channels->plan = cuhist_plan_new (&draft.format, draft.wanted, channels->n_counted, &refusal);
   if (!channels->plan)
     return BAD_SETTING (error, "Bad bins for %s", refusal.message);
   for (guint i = 0; i < channels->n_counted; i++) {

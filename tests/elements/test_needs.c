@@ -179,10 +179,10 @@ test_rules_are_switched_on (void)
 static Rig *
 change_on_a_large_grid (const char *bins, const char *rules)
 {
-  g_autofree char *description = g_strdup_printf (
-      "cudahistogram post-messages=false grid-columns=23 grid-rows=23 bins=%s ! "
-      "histogramalarm name=last alarms=<[black,hold=0]>",
-      bins);
+  g_autofree char *description =
+      g_strdup_printf ("cudahistogram post-messages=false grid-columns=23 grid-rows=23 bins=%s ! "
+                       "histogramalarm name=last alarms=<[black,hold=0]>",
+          bins);
   Rig *rig = rig_new (description, "GRAY16_LE 46x46");
   g_autoptr (GstElement) element = gst_bin_get_by_name (GST_BIN (rig->harness->element), "last");
   rig->element = element;
@@ -212,9 +212,11 @@ test_a_rule_that_does_not_fit (void)
 static void
 test_sums_that_do_not_fit (void)
 {
-  g_autofree char *path = log_path_new (), *description = g_strconcat (
-      "cudahistogram post-messages=false bins=1 grid-columns=32 grid-rows=32 ! "
-      "histogramlog name=last counts=false location=", path, NULL);
+  g_autofree char *path = log_path_new (),
+                  *description = g_strconcat (
+                      "cudahistogram post-messages=false bins=1 grid-columns=32 grid-rows=32 ! "
+                      "histogramlog name=last counts=false location=",
+                      path, NULL);
   Rig *rig = rig_new (description, "GRAY16_LE 32x32");
   g_autoptr (GstElement) element = gst_bin_get_by_name (GST_BIN (rig->harness->element), "last");
   rig->element = element;

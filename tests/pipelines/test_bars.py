@@ -116,4 +116,5 @@ def test_exposure_alarms_leave_bars_out(tmp_path, backend):
         (2, "underexposed"),
         (3, "black"),
     ]
-    assert found[0]["width"] == WIDTH and found[0].get("active-x") is None
+    assert found[0]["width"] == WIDTH
+    assert found[0].get("active-x") is None

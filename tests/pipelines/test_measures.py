@@ -88,11 +88,15 @@ def test_white_balance(tmp_path, backend):
         .clip(0, 255)
         .astype("u1")
     )
-    rgb = measure(tmp_path, pixels, "video/x-raw,format=RGB,width=32,height=32", f"backend={backend}")
+    rgb = measure(
+        tmp_path, pixels, "video/x-raw,format=RGB,width=32,height=32", f"backend={backend}"
+    )
     assert rgb["regions"][0]["white-balance"] == gains(*pixels.transpose(2, 0, 1), srgb_light)
 
     sites = pixels.reshape(32, 96)
-    bayer = measure(tmp_path, sites, "video/x-bayer,format=gbrg,width=96,height=32", f"backend={backend}")
+    bayer = measure(
+        tmp_path, sites, "video/x-bayer,format=gbrg,width=96,height=32", f"backend={backend}"
+    )
     greens = np.dstack([sites[0::2, 0::2], sites[1::2, 1::2]])
     assert bayer["regions"][0]["white-balance"] == gains(
         sites[1::2, 0::2], greens, sites[0::2, 1::2], lambda x: x
@@ -112,7 +116,9 @@ def test_white_balance_under_clipping(tmp_path, backend):
 def test_hlg_gamma_applies_to_luminance(tmp_path, backend, rgb, nits):
     frames = np.tile(65535 * np.array([1, *rgb], "<u2"), (1, 256))
     caps = "video/x-raw,format=ARGB64,width=16,height=16,colorimetry=(string)1:1:15:7"
-    found, _ = play(tmp_path, frames, caps, f"backend={backend} channels=maxrgb", log="summary=true")
+    found, _ = play(
+        tmp_path, frames, caps, f"backend={backend} channels=maxrgb", log="summary=true"
+    )
     assert found[-1]["regions"][0]["light"] == pytest.approx(
         dict.fromkeys(["max-nits", "mean-nits", "max-cll", "max-fall"], nits), abs=1.5
     )
