@@ -237,7 +237,7 @@ weigh_with_next (Shots *shots, Change step)
   if (next.size <= before || step.size + next.size <= JUMP * SEVERAL_STEPS * before)
     return (Verdict){ step };
   const Change both = change_between (shots, step.from, next.to);
-  if (both.size <= JUMP * SEVERAL_STEPS * before)
+  if (both.size <= JUMP * SEVERAL_STEPS * before || !reaches_level (shots, step))
     return (Verdict){ step };
   const gfloat motion = MAX (before, motion_after (shots, both));
   /* Each step of a mix is only part of the cut, so it stands out less. */
