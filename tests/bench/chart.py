@@ -19,11 +19,16 @@ def draw(results: Rows, path: Path) -> None:
         "best-cub": ("CUB", "#e08a1e"),
         "npp": ("NPP", "#8c564b"),
     }
+    if not any("npp" in case for case in cases.values()):
+        del series["npp"]
+    middle = (len(series) - 1) / 2
     figure = Figure(figsize=(9, 3.8), layout="constrained")
     axes = figure.subplots()
     for slot, (key, (label, color)) in enumerate(series.items()):
         times = [{**c, "best-cub": best_cub(c)} if "cub" in c else c for c in cases.values()]
-        bars = {i + (slot - 1.5) * 0.21: case[key] for i, case in enumerate(times) if key in case}
+        bars = {
+            i + (slot - middle) * 0.21: case[key] for i, case in enumerate(times) if key in case
+        }
         drawn = axes.bar(list(bars), list(bars.values()), 0.2, label=label, color=color)
         axes.bar_label(drawn, [f"{t:.{1 if t < 10 else 0}f}" for t in bars.values()], fontsize=8)
     axes.set_xticks(range(len(cases)), list(cases))

@@ -26,8 +26,10 @@ void
 device_open (void)
 {
   static void *context;
-  if (!context)
+  if (!context) {
+    CALL (cuInit, (unsigned), 0);
     CALL (cuDevicePrimaryCtxRetain, (void **, int), &context, 0);
+  }
   CALL (cuCtxSetCurrent, (void *), context);
 }
 
