@@ -90,10 +90,15 @@ typedef struct {
   uint8_t log2_x, log2_y;
   uint8_t x_phase, y_phase;
   bool mosaic; /* the plane has a row for each row of pixels, as in Bayer video */
-  /* A sample is its whole word, and a value that @depth cannot hold counts as the top code. It must
-   * be unsigned, with no shift, and one to a group. */
-  bool saturates;
-  uint8_t reserved[6];
+  union {
+    uint8_t reserved[7];
+    struct {
+      /* A sample is its whole word, and a value that @depth cannot hold counts as the top code. It
+       * must be unsigned, with no shift, and one to a group. */
+      bool saturates;
+      uint8_t still_reserved[6];
+    };
+  };
 } CuhistComponent;
 
 typedef enum {
@@ -109,9 +114,14 @@ typedef struct {
   CuhistModel model;
   double kr, kb; /* luma weights of red and blue; 0 and 0: BT.709's */
   bool limited_range;
-  /* For CUHIST_SOURCE_UNCLIPPED, in its own codes. 0 and 0: all but the first and the last. */
-  uint32_t lowest_unclipped, highest_unclipped;
-  uint64_t reserved[3];
+  union {
+    uint64_t reserved[4];
+    struct {
+      /* For CUHIST_SOURCE_UNCLIPPED, in its own codes. 0 and 0: all but the first and the last. */
+      uint32_t lowest_unclipped, highest_unclipped;
+      uint64_t still_reserved[3];
+    };
+  };
 } CuhistFormat;
 
 /* Plans */

@@ -45,7 +45,8 @@ round_up (uint64_t value, uint64_t multiple)
 }
 
 /* The size of a growing structure up to the end of @member, its last in the first release. */
-#define SIZE_THROUGH(Type, member) (offsetof (Type, member) + sizeof ((Type *) 0)->member)
+#define SIZE_THROUGH(Type, member) \
+  (offsetof (Type, member) + sizeof (__typeof__ (((Type *) 0)->member)[1]))
 
 /* Copies item @index of the caller's array of growing structures, each of which starts with its
  * size. Fields that the caller lacks become zero, and those that we lack must be zero. */
@@ -59,3 +60,7 @@ bool cuhist_check_reserved (
     const void *reserved, size_t size, const char *type, CuhistError *error);
 #define CHECK_RESERVED(structure, Type, error) \
   cuhist_check_reserved ((structure)->reserved, sizeof (structure)->reserved, #Type, error)
+/* A structure grows into a union with its reserved fields, so that they stay as released. */
+#define CHECK_STILL_RESERVED(structure, Type, error) \
+  cuhist_check_reserved (                            \
+      (structure)->still_reserved, sizeof (structure)->still_reserved, #Type, error)

@@ -97,8 +97,10 @@ take_record (uint32_t *from, uint32_t region, uint32_t channel, uint32_t answers
   const uint32_t n_probes = probes_in_record (&result->plan->reductions[channel], answers);
   if (!take_words (from, 0, n_probes, result, waiter, error))
     return false;
-  const RecordShape shape = shape_of_record (
-      &(Record){ result->plan, channel, answers, cuhist_result_room (result, 0, NULL) });
+  const void *probes = cuhist_result_room (result, 0, error);
+  if (!probes)
+    return false;
+  const RecordShape shape = shape_of_record (&(Record){ result->plan, channel, answers, probes });
   const size_t n_words = (size_t) n_probes + shape.n_bins + shape.n_tallies;
   if (!take_words (from, n_probes, n_words, result, waiter, error))
     return false;

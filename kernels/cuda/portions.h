@@ -44,5 +44,5 @@ windows_of (const Pass *pass, uint32_t shared_bytes)
   const uint32_t code_bytes = (uint32_t) sizeof (uint32_t) * pass->n_tables;
   return pass->widest * code_bytes <= shared_bytes
       ? 1
-      : (uint32_t) divide_up (pass->widest, shared_bytes / code_bytes);
+      : (uint32_t) divide_up (pass->widest, MAX (shared_bytes / code_bytes, 1));
 }

@@ -43,7 +43,7 @@ cuhist_engine_free (CuhistEngine *engine)
   if (!engine)
     return;
   /* Nothing may be left reading the caller's frames. */
-  while (engine->n_flights > 0)
+  while (engine->backend && engine->n_flights > 0)
     cuhist_result_free (cuhist_receive (engine, NULL));
   cuhist_history_free (engine->history);
   if (engine->backend)

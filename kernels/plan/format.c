@@ -49,11 +49,11 @@ cuhist_format_resolve (CuhistFormat *format, CuhistError *error)
   if (format->n_components < 1 || format->n_components > CUHIST_MAX_COMPONENTS)
     return INVALID (
         error, "n_components=%u: must be 1 to %d", format->n_components, CUHIST_MAX_COMPONENTS);
-  if (!CHECK_RESERVED (format, CuhistFormat, error))
+  if (!CHECK_STILL_RESERVED (format, CuhistFormat, error))
     return false;
   for (uint32_t i = 0; i < format->n_components; i++) {
     CuhistComponent *c = &format->components[i];
-    if (!CHECK_RESERVED (c, CuhistComponent, error))
+    if (!CHECK_STILL_RESERVED (c, CuhistComponent, error))
       return false;
     c->group_samples = MAX (c->group_samples, 1);
     c->group_bytes = c->group_bytes ? c->group_bytes : c->word_bytes;

@@ -43,7 +43,7 @@ static double
 deviation (const Record *record)
 {
   const Total samples = record_word (record, WORD_SAMPLES), sum = total_at (record, WORD_CODES);
-  const Total centre = (uint32_t) (per_sample (record, (__int128) sum) + 0.5);
+  const Total centre = (uint32_t) (per_sample (record, (__int128) sum) + 0.5); /* NOLINT: >= 0 */
   const Total squares =
       total_at (record, WORD_SQUARES) - 2 * centre * sum + centre * centre * samples;
   const double offset = per_sample (record, (__int128) (sum - centre * samples));

@@ -33,8 +33,9 @@ cuhist_statistics (const CuhistPlan *plan, uint32_t channel, const uint64_t *tal
   /* Statistics read only these words, and the totals. */
   uint64_t words[WORD_COSINES + 4] = { occupied.samples, occupied.first, occupied.end - 1 };
   for (size_t i = 0; i < MIN (reduction->n_probes, sizeof words / sizeof words[0]); i++) {
-    if (probes[i].kind == PROBE_TOTAL)
-      words[i] = read_probe (probes[i], NULL, totals, true);
+    const Probe probe = probes[i];
+    if (probe.kind == PROBE_TOTAL)
+      words[i] = read_probe (probe, &(Cumulative){ 0 }, totals, true);
   }
   const Record record = { plan, channel, CUHIST_ANSWER_STATISTICS, words, true };
   return (CuhistStatistics){

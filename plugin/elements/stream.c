@@ -108,8 +108,7 @@ find_regions (Stream *stream, const Schema *schema, const Geometry *geometry, Gs
   stream->geometry = *geometry;
   if (has_moved)
     stream_forget_frame (stream);
-  if (has_moved || !stream->regions)
-    warn_of_outside_region (stream, schema);
+  stream->has_new_regions |= has_moved || !stream->regions;
 
   guint skipped;
   g_clear_pointer (&stream->regions, g_array_unref);
@@ -221,7 +220,12 @@ measure (Measuring *measuring, Runner *runner)
   result->header.backend = runner->active == BACKEND_CUDA ? "cuda" : "cpu";
   GST_LOG_OBJECT (stream->publisher.element, "measured frame %" G_GUINT64_FORMAT ", in %u regions",
       measuring->times.frame, stream->regions->len);
-  return publisher_finish (&stream->publisher, result);
+  const gboolean published = publisher_finish (&stream->publisher, result);
+  /* After the result, which applications expect as the first message. */
+  if (stream->has_new_regions)
+    warn_of_outside_region (stream, measuring->method->schema);
+  stream->has_new_regions = FALSE;
+  return published;
 }
 
 static gboolean

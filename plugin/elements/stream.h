@@ -22,6 +22,7 @@ typedef struct {
    * it. */
   GArray *regions, *engine_regions;
   gboolean warned_of_skipping;
+  gboolean has_new_regions;
   GQuark outside_region; /* that was last warned of */
   Publisher publisher;
 } Stream;

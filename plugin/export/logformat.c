@@ -13,13 +13,15 @@ format_result (GString *text, LogStyle style, const Result *result)
   Entry entries[MAX_ENTRIES] = {
     { "type", TYPE_TEXT, text_value (result->is_summary ? "summary" : "histogram") },
     { "version", TYPE_UINT, natural_value (LOG_VERSION) },
+    { "frame", TYPE_UINT64, natural_value (result->header.times.frame) },
+    { "frames", TYPE_UINT64, natural_value (result->header.times.frames) },
   };
   Spare spares[MAX_ENTRIES];
-  LogRecord record = { entries, 2, result };
+  LogRecord record = { entries, 4, result };
   for (const Column *c = (const Column *) columns->data; c->flags & COLUMN_OF_FRAME; c++) {
     g_assert (record.n_entries < MAX_ENTRIES);
     Spare *spare = &spares[record.n_entries];
-    if (!(c->flags & COLUMN_NOT_IN_LOGS))
+    if (!(c->flags & (COLUMN_NOT_IN_LOGS | COLUMN_FIRST_IN_LOGS)))
       entries[record.n_entries++] = (Entry){ c->key, c->type, column_read (c, result, 0, spare) };
   }
   style.format->write (text, style, &record);

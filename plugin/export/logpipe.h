@@ -44,7 +44,7 @@ int log_pipe_failure (LogPipe *pipe);
 
 /* Waits for room unless it @is_live. Returns FALSE if the record is left out. */
 gboolean log_pipe_send (
-    LogPipe *pipe, Sender *sender, const GString *record, Priority priority, gboolean is_live);
+    LogPipe *pipe, Sender *sender, const GString *text, Priority priority, gboolean is_live);
 /* Waits until the reader has all of the sender's records. */
 void log_pipe_wait (LogPipe *pipe, Sender *sender);
 /* Waits for a few seconds at most, while the reader makes headway. What remains is left out. */

@@ -35,9 +35,9 @@ pack_column (const Result *result, const char *name)
   }
   for (guint region = 0; region < result->regions->len; region++) {
     guint64 *row = words + region * length;
-    if (column->type == TYPE_COUNTS)
+    if (!column->read && column->type == TYPE_COUNTS)
       column_counts (column, result, region, row);
-    else if (column->type == TYPE_EDGES)
+    else if (!column->read)
       memcpy (row, column->channel->info->edges, length * sizeof *row);
     else
       memcpy (row, &(gdouble){ number_in (column, result, region) }, sizeof *row);

@@ -15,10 +15,12 @@ static const Importer *const importers[] = { IMPORTERS (ADDRESS) };
 const Importer *
 importer_for (Import *import)
 {
-  const Importer *const *importer = importers;
-  while (!(*importer)->claim (import))
-    importer++;
-  return *importer;
+  for (gsize i = 0; i < G_N_ELEMENTS (importers); i++) {
+    if (importers[i]->claim (import))
+      return importers[i];
+  }
+  /* The last one takes any memory. */
+  g_assert_not_reached ();
 }
 
 GstCaps *

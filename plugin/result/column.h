@@ -38,7 +38,8 @@ typedef enum {
   COLUMN_NOT_IN_LOGS = 4,
   COLUMN_OF_DETECTION = 8, /* these two are left out of others */
   COLUMN_OF_SUMMARY = 16,
-  COLUMN_OFTEN_NULL = 32, /* of the frame, and null throughout many streams */
+  COLUMN_OFTEN_NULL = 32,    /* of the frame, and null throughout many streams */
+  COLUMN_FIRST_IN_LOGS = 64, /* so format_result () writes it itself */
 } ColumnFlags;
 
 /* Room for text that a value must make up. */

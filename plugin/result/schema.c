@@ -22,7 +22,7 @@ check_sums_fit (const Schema *schema, GError **error)
   guint codes = 1;
   for (guint i = 0; i < channels->n_shown; i++)
     codes = MAX (codes, channels->list[i].info->codes);
-  const guint most = CUHIST_MAX_COUNTERS / (channels->n_shown * codes);
+  const guint most = CUHIST_MAX_COUNTERS / MAX (channels->n_shown, 1) / codes;
   return schema->regions.n_fixed <= most ||
       BAD_SETTING (error,
           "%u regions cannot be summed for an interval or a summary, and at most %u can: the limit "

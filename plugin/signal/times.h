@@ -44,7 +44,7 @@ times_tolerance (const Times *times)
 }
 
 /* Far more than any stream lasts, and little enough that a few can be added. */
-#define LONGEST_TIME ((GstClockTime) G_MAXINT64 / 4)
+#define LONGEST_TIME ((GstClockTime) G_MAXINT64 >> 2)
 
 static inline GstClockTime
 scale_time (GstClockTime time, gdouble factor)

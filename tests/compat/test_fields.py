@@ -5,6 +5,7 @@ import csv
 import functools
 import io
 import json
+import re
 import sys
 
 import pytest
@@ -24,12 +25,17 @@ SCENES = {
         "",
     ),
     "intervals": (
-        "format=GRAY16_LE",
+        "format=GRAY16_LE,colorimetry=1:4:7:0",
         "interval=600000000 message-counts=packed grid-rows=2 bins=32",
         "interval=1000000000 summary=true",
     ),
     "bayer": (None, "bins=8 frame-step=2 message-counts=none", ""),
 }
+# docs/upgrading.md has these numbers as corrected. A region whose pixels all clip has no gains.
+CORRECTED = re.compile(r"(-gain|ev-error|/value)(/1)?$")
+MAY_BE_MISSING = re.compile(
+    r"regions/[1-9].*-gain$|result/1/[1-9].*-gain$|^/[1-9]\d*/white-balance"
+)
 
 
 def pipeline(scene, log_settings):
@@ -40,21 +46,27 @@ def pipeline(scene, log_settings):
     patterns = ["horizontal-speed=5", "pattern=black"]
     sources = " ".join(f"videotestsrc num-buffers=5 {p} ! {caps} ! joined." for p in patterns)
     return (
-        f"concat name=joined ! cudahistogram {settings} ! histogramalarm ! "
+        f"concat name=joined ! identity single-segment=true ! cudahistogram {settings} ! histogramalarm ! "
         f"histogramlog {log} {log_settings} ! fakesink name=sink {sources}"
     )
 
 
 def assert_kept(old, new, path=""):
-    """Dictionaries may have gained keys."""
+    """Dictionaries may have gained keys, and empty cells values."""
     if isinstance(old, dict):
         for name, value in old.items():
+            if value == "" or (
+                new.get(name) in (None, "") and MAY_BE_MISSING.search(f"{path}/{name}")
+            ):
+                continue
             assert name in new, f"{path}/{name} is gone"
             assert_kept(value, new[name], f"{path}/{name}")
     elif isinstance(old, list):
         assert len(new) == len(old), path
         for i, (was, now) in enumerate(zip(old, new, strict=True)):
             assert_kept(was, now, f"{path}/{i}")
+    elif CORRECTED.search(path):
+        assert isinstance(new, int | float) == isinstance(old, int | float), path
     elif isinstance(old, float) or isinstance(new, float):
         assert new == pytest.approx(old, rel=1e-9, abs=1e-9), path
     else:
@@ -73,7 +85,10 @@ def on_cpu(version, text):
 def described(version, *arguments):
     pytest.importorskip("gi")
     output = version.run(sys.executable, HERE / "describe.py", *arguments)
-    return json.loads(on_cpu(version, output))
+    seen = json.loads(on_cpu(version, output))
+    if arguments:
+        seen["histogram-alarm"].sort(key=lambda event: event["alarm"])
+    return seen
 
 
 def number_or_text(cell):
@@ -87,9 +102,12 @@ def number_or_text(cell):
 def logged(version, scene, log_format):
     text = on_cpu(version, version.launch(pipeline(scene, f"format={log_format}")))
     if log_format == "jsonl":
-        return [json.loads(line) for line in text.splitlines()]
-    rows = csv.DictReader(io.StringIO(text, newline=""), strict=True)
-    return [{name: number_or_text(cell) for name, cell in row.items()} for row in rows]
+        records = [json.loads(line) for line in text.splitlines()]
+    else:
+        rows = csv.DictReader(io.StringIO(text, newline=""), strict=True)
+        records = [{name: number_or_text(cell) for name, cell in row.items()} for row in rows]
+    # A cut is now reported some frames later.
+    return sorted(records, key=lambda record: record.get("alarm", ""))
 
 
 def test_properties(release, today):

@@ -66,7 +66,15 @@ def test_released_cuda_tests_pass(release, today_on_each_backend, name):
     assert re.search(r"^ok \d+ /stand-in/\S+$", output, re.MULTILINE)
 
 
-@pytest.mark.parametrize("name", ["auto-exposure", "several-streams", "engine-alone"])
+def test_released_auto_exposure_converges(release, today):
+    """It takes other steps, since untagged 8-bit grey is now sRGB."""
+    program = release.build / "examples" / "auto-exposure"
+    assert_loads_libraries_of(today, program)
+    errors = [float(error) for error in re.findall(r"error (\S+) EV", today.run(program))]
+    assert abs(errors[-1]) < 0.05 < 1 < abs(errors[0])
+
+
+@pytest.mark.parametrize("name", ["several-streams", "engine-alone"])
 def test_released_examples_print_the_same(release, today, name):
     program = release.build / "examples" / name
     if name == "engine-alone" and (

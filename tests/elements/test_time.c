@@ -45,7 +45,7 @@ next_event (Rig *rig, const char *state, guint64 frame, GstClockTime elapsed)
 static void
 assert_black (Rig *rig, guint64 first, guint64 end)
 {
-  g_autoptr (GstStructure) started = next_event (rig, "start", first, first * PERIOD);
+  gst_structure_free (next_event (rig, "start", first, first * PERIOD));
   g_autoptr (GstStructure) ended = next_event (rig, "end", end, end * PERIOD);
   assert_number (ended, "duration", (end - first) * PERIOD);
   assert_no_message (rig);
@@ -161,7 +161,7 @@ check_one_long_frame (const char *caps, gboolean has_durations, GstClockTime end
   rig_push (rig, frame_at (rig, BLACK, PERIOD, has_durations ? end - PERIOD : NONE));
   rig_push (rig, frame_at (rig, GREY, end, has_durations ? PERIOD : NONE));
   end_stream (rig);
-  g_autoptr (GstStructure) started = next_event (rig, "start", 1, PERIOD);
+  gst_structure_free (next_event (rig, "start", 1, PERIOD));
   g_autoptr (GstStructure) ended = next_event (rig, "end", 2, end);
   assert_number (ended, "timestamp", end);
   assert_no_message (rig);
@@ -188,7 +188,7 @@ test_no_durations (void)
       rig_push (summer, frame_at (summer, BLACK, i * PERIOD, NONE));
     }
     end_stream (watcher);
-    g_autoptr (GstStructure) started = next_event (watcher, "start", 0, 0);
+    gst_structure_free (next_event (watcher, "start", 0, 0));
     g_autoptr (GstStructure) ended = next_event (watcher, "end", 75, 3 * GST_SECOND);
     assert_number (ended, "timestamp", 3 * GST_SECOND);
     assert_number (ended, "stream-time", 3 * GST_SECOND);

@@ -144,10 +144,10 @@ static void
 test_reserved_fields (CuhistEngine *engine, const Target *target)
 {
   CuhistFormat format = bytes;
-  format.reserved[2] = 1;
+  format.still_reserved[0] = 1;
   assert_refused (cuhist_plan_new (&format, &(CuhistChannel){ 0 }, 1, &error));
   format = bytes;
-  format.components[0].reserved[5] = 1;
+  format.components[0].still_reserved[5] = 1;
   assert_refused (cuhist_plan_new (&format, &(CuhistChannel){ 0 }, 1, &error));
   assert_refused (cuhist_plan_new (&bytes, &(CuhistChannel){ .reserved[1] = 1 }, 1, &error));
   assert_refused (

@@ -163,7 +163,7 @@ count_packed_row (const Launch *launch, const Portion *portion, uint32_t window,
       tally (launch, portion, window, pass->table_at[place], ABS (code - earlier));
     }
   }
-  if (portion->keeps)
+  if (before && portion->keeps)
     memcpy (before + portion->first_byte, now + portion->first_byte,
         (size_t) portion->row_vectors * VECTOR_BYTES);
 }
