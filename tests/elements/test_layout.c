@@ -127,8 +127,8 @@ test_named_regions (void)
                "[odd,unit=fraction,x=0.29,width=0.5,y=0.51],[left,x=-5,width=7],[outside,x=500]>\"",
           "GRAY8 100x50");
   rig_push (rig, numbered_rows (rig));
-  assert_posted (rig->bus, GST_MESSAGE_WARNING, "for outside: it is wholly outside");
   g_autoptr (GstStructure) fields = rig_message (rig);
+  assert_posted (rig->bus, GST_MESSAGE_WARNING, "for outside: it is wholly outside");
   assert_number (fields, "n-regions", 5);
   assert_number (fields, "y-mean", 35.5);
   assert_region (fields, 0, "face", (CuhistRect){ 60, 32, 40, 8 });
