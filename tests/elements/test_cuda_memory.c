@@ -136,7 +136,9 @@ test_counting_waits_for_a_copy_in_a_pools_buffer (void)
   g_autoptr (Rig) rig = rig_new ("cudahistogram", CUDA_CAPS);
   for (guint8 n = 1; n <= 4; n++) {
     GstBuffer *buffer = upload (uploader, n);
-    GstBuffer *sharer = gst_buffer_copy (buffer);
+    /* Not a copy of the buffer, which in later GStreamers holds the buffer itself. */
+    GstBuffer *sharer = gst_buffer_new ();
+    gst_buffer_append_memory (sharer, gst_buffer_get_memory (buffer, 0));
     GstMapInfo map;
     g_assert_nonnull (buffer->pool);
     stall_default_stream (buffer);
