@@ -56,12 +56,12 @@ ask (const Asking *asking)
 
 /* The codes that a level is a share of. A thermal camera uses few of those that it has. */
 static gdouble
-span_of (const Channel *luma, const Cells *cells)
+span_of (const Channel *luma, gfloat contrast)
 {
   const gdouble span = luma->range.white - luma->range.black;
   if (span <= MOST_SHALLOW_SPAN)
     return span;
-  return CLAMP (cells_contrast (cells) / ORDINARY_CONTRAST, LEAST_SCALED_SPAN, span);
+  return CLAMP (contrast / ORDINARY_CONTRAST, LEAST_SCALED_SPAN, span);
 }
 
 /* The least change that all but @share of the samples stay within. */
@@ -162,9 +162,9 @@ follow (Rest *rest, const Cells *cells, GstClockTime now, gboolean has_moved)
 
 /* A faint picture changes less as it moves. Coding noise does not shrink as far. */
 static gdouble
-faintness (const Cells *cells, gdouble span)
+faintness (gfloat contrast, gdouble span)
 {
-  return CLAMP (cells_contrast (cells) / span / ORDINARY_CONTRAST, 0.5, 1);
+  return CLAMP (contrast / span / ORDINARY_CONTRAST, 0.5, 1);
 }
 
 static gdouble
@@ -177,12 +177,13 @@ share_changed (const Observation *seen, Rest *rest, const Cells *cells)
   if (!luma || !tallies)
     return NAN;
   const Changes changes = { tallies, diff->info->codes, observed_samples (seen, diff) };
-  const gdouble span = span_of (luma, cells), least = seen->level * span;
+  const gfloat contrast = cells_contrast (cells);
+  const gdouble span = span_of (luma, contrast), least = seen->level * span;
   const gdouble moved = share_past_noise (&changes, least, span);
   if (!rest->is_set)
     return moved;
   rest->noise = fmax (rest->noise, noise_of_cells (&changes, span));
-  const gdouble least_drift = least * faintness (cells, span);
+  const gdouble least_drift = least * faintness (contrast, span);
   return fmax (moved, share_drifted (&rest->cells, cells, least_drift, rest->noise, span));
 }
 

@@ -106,14 +106,6 @@ samples_with_codes (const Channel *channel, const guint64 *tallies, gdouble lowe
   return (gdouble) inside;
 }
 
-gdouble
-share_of_codes (const Observation *seen, const Channel *channel, const guint64 *tallies,
-    gdouble lowest, gdouble highest)
-{
-  return samples_with_codes (channel, tallies, lowest, highest) /
-      (gdouble) observed_samples (seen, channel);
-}
-
 static gdouble
 share_of_all (const Observation *seen, const Channel *channel, const Need *need)
 {

@@ -36,9 +36,6 @@ gdouble observed_share (
 gdouble observed_highlight_share (const Observation *seen, gdouble lowest);
 /* One for each code of luma or `diff`. They last until the next call for tallies or a share. */
 const guint64 *observed_tallies (const Observation *seen, const Channel *channel);
-/* The share of the observed @tallies whose code is from @lowest to @highest. */
-gdouble share_of_codes (const Observation *seen, const Channel *channel, const guint64 *tallies,
-    gdouble lowest, gdouble highest);
 
 /* These take in the whole region. The first is of the samples that are no more than the level
  * @margin outside the nominal range. */

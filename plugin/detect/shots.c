@@ -227,12 +227,12 @@ across_flash (Shots *shots, Change step)
   return back.size < RETURN * step.size ? back : step;
 }
 
-/* Interlacing and changes of frame rate leave a picture that is part of each shot. */
+/* Interlacing and changes of frame rate leave a picture that is part of each shot. @before is the
+ * motion before @step. */
 static Verdict
-weigh_with_next (Shots *shots, Change step)
+weigh_with_next (Shots *shots, Change step, gfloat before)
 {
   const Change next = next_step (shots, step);
-  const gfloat before = motion_before (shots, step);
   /* Most frames stop here, with no pictures compared. */
   if (next.size <= before || step.size + next.size <= JUMP * SEVERAL_STEPS * before)
     return (Verdict){ step };
@@ -259,7 +259,7 @@ judge (Shots *shots, Change step)
 {
   const gfloat before = motion_before (shots, step);
   if (step.size <= JUMP * before)
-    return step.size > before ? weigh_with_next (shots, step) : (Verdict){ step };
+    return step.size > before ? weigh_with_next (shots, step, before) : (Verdict){ step };
   if (!reaches_level (shots, step))
     return (Verdict){ step };
   const Change across = across_flash (shots, step);
@@ -269,7 +269,7 @@ judge (Shots *shots, Change step)
     return weigh (shots, across);
   }
   const Verdict verdict = weigh (shots, step);
-  return verdict.novelty > 0 ? verdict : weigh_with_next (shots, step);
+  return verdict.novelty > 0 ? verdict : weigh_with_next (shots, step, before);
 }
 
 /* Of a cut's steps, the one that brings the most that is new. */

@@ -35,12 +35,12 @@ pack_column (const Result *result, const char *name)
   }
   for (guint region = 0; region < result->regions->len; region++) {
     guint64 *row = words + region * length;
-    if (!column->read && column->type == TYPE_COUNTS)
-      column_counts (column, result, region, row);
-    else if (!column->read)
-      memcpy (row, column->channel->info->edges, length * sizeof *row);
-    else
+    if (column->read)
       memcpy (row, &(gdouble){ number_in (column, result, region) }, sizeof *row);
+    else if (column->type == TYPE_COUNTS)
+      column_counts (column, result, region, row);
+    else
+      memcpy (row, column->channel->info->edges, length * sizeof *row);
   }
   for (gsize i = 0; i < n_words; i++)
     words[i] = GUINT64_TO_LE (words[i]);
