@@ -33,6 +33,8 @@ SCENES = {
 }
 # docs/upgrading.md has these numbers as corrected. A region whose pixels all clip has no gains.
 CORRECTED = re.compile(r"(-gain|ev-error|/value)(/1)?$")
+# Cells of CSV that an alarm's end, and Bayer video, now fill.
+MAY_BE_FILLED = re.compile(r"^/\d+/(duration|exposure-.*)$")
 MAY_BE_MISSING = re.compile(
     r"regions/[1-9].*-gain$|result/1/[1-9].*-gain$|^/[1-9]\d*/white-balance"
 )
@@ -52,12 +54,10 @@ def pipeline(scene, log_settings):
 
 
 def assert_kept(old, new, path=""):
-    """Dictionaries may have gained keys, and empty cells values."""
+    """Dictionaries may have gained keys."""
     if isinstance(old, dict):
         for name, value in old.items():
-            if value == "" or (
-                new.get(name) in (None, "") and MAY_BE_MISSING.search(f"{path}/{name}")
-            ):
+            if new.get(name) in (None, "") and MAY_BE_MISSING.search(f"{path}/{name}"):
                 continue
             assert name in new, f"{path}/{name} is gone"
             assert_kept(value, new[name], f"{path}/{name}")
@@ -65,6 +65,8 @@ def assert_kept(old, new, path=""):
         assert len(new) == len(old), path
         for i, (was, now) in enumerate(zip(old, new, strict=True)):
             assert_kept(was, now, f"{path}/{i}")
+    elif old == "" and MAY_BE_FILLED.search(path):
+        return
     elif CORRECTED.search(path):
         assert isinstance(new, int | float) == isinstance(old, int | float), path
     elif isinstance(old, float) or isinstance(new, float):

@@ -133,7 +133,7 @@ def test_start_comes_once_the_hold_has_passed(tmp_path):
         "type": "alarm", "version": 1, "stream": "cudahistogram0", "alarm": "black", "state": "start", "region": "frame",
         "frame": 20, "timestamp": 2000000000, "value": 1, "threshold": 0.98,
         "name": "black", "severity": "error", "elapsed": 2000000000, "running-time": 2000000000, "stream-time": 2000000000,
-        "timecode": found[start]["timecode"], "wall-time": found[start]["wall-time"],
+        "timecode": None, "wall-time": None,
     }  # fmt: skip
     assert found[start + 1]["frame"] == 39
     assert (found[end]["state"], found[end]["frame"]) == ("end", 50)
