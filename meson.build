@@ -22,19 +22,29 @@ if meson.is_subproject()
 endif
 
 math_dep = cc.find_library('m')
-gstreamer_version = '>= 1.22'
+gstreamer_version = '>= 1.20'
 gst_dep = dependency('gstreamer-1.0', version: gstreamer_version, include_type: 'system')
 
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
-gst_cuda_dep = dependency('gstreamer-cuda-1.0', required: get_option('cuda'), include_type: 'system')
-have_cuda = nvcc.found() and gst_cuda_dep.found()
-if get_option('cuda').disabled()
-  no_cuda_reason = 'it is disabled'
-elif not nvcc.found()
-  no_cuda_reason = 'the CUDA Toolkit (nvcc) was not found'
-else
-  no_cuda_reason = 'gstreamer-cuda-1.0, of gst-plugins-bad, was not found'
-endif
+have_cuda = nvcc.found()
+no_cuda_reason = get_option('cuda').disabled() ? 'it is disabled' : 'the CUDA Toolkit (nvcc) was not found'
+
+# Another GStreamer's library may be in reach of pkg-config, and must not be mixed with this one.
+gst_series = '.'.join([gst_dep.version().split('.')[0], gst_dep.version().split('.')[1]])
+same_series = ['>= ' + gst_series, '< @0@.9999'.format(gst_series)]
+gst_cuda_dep = dependency('gstreamer-cuda-1.0', version: same_series, required: false, include_type: 'system')
+have_cuda_memory = have_cuda and gst_cuda_dep.found()
+
+deepstream_prefix = meson.global_source_root() / fs.expanduser(get_option('deepstream_prefix'))
+deepstream_include = deepstream_prefix / 'sources/includes'
+have_deepstream = get_option('deepstream').require(fs.exists(deepstream_include / 'nvbufsurface.h'),
+  error_message: 'deepstream_prefix=@0@ has no sources/includes/nvbufsurface.h'.format(deepstream_prefix)).allowed()
+deepstream_headers_dep = declare_dependency(compile_args: ['-isystem', deepstream_include])
+# Only tests and examples link to its libraries.
+deepstream_lib = deepstream_prefix / 'lib'
+have_deepstream_libraries = have_deepstream and fs.exists(deepstream_lib / 'libnvds_meta.so')
+deepstream_dep = declare_dependency(dependencies: deepstream_headers_dep, link_args: ['-L' + deepstream_lib,
+  '-Wl,-rpath,' + deepstream_lib, '-Wl,--allow-shlib-undefined', '-lnvds_meta', '-lnvdsgst_meta', '-lnvdsgst_helper'])
 
 subdir('kernels')
 subdir('plugin')
@@ -50,3 +60,7 @@ summary({
   'CPU': true,
   'CUDA': have_cuda ? 'YES, for sm_' + ', sm_'.join(architectures) : 'NO: ' + no_cuda_reason,
 }, section: 'Back ends', bool_yn: true)
+summary({
+  'CUDA memory': have_cuda_memory ? 'YES' : 'NO: it needs CUDA, and gstreamer-cuda-1.0 of gst-plugins-bad 1.22 or later',
+  'DeepStream': have_deepstream ? 'YES, from ' + deepstream_prefix : 'NO',
+}, section: 'Frames on the GPU')

@@ -4,6 +4,8 @@
 
 #include "private.h"
 
+#define META_NAME "GstHistogramMeta"
+
 struct _GstHistogramReport {
   GObject parent;
   GstStructure *fields;
@@ -46,13 +48,36 @@ gst_histogram_report_from_message (GstMessage *message)
  * gst_histogram_report_from_buffer:
  * @buffer: any buffer
  *
- * Returns: (transfer full) (nullable): the report in its meta, or %NULL if it was not measured
+ * Returns: (transfer full) (nullable): the report of the nearest cudahistogram, or %NULL if it was
+ * not measured. For a batch, that is the first frame's.
  */
 GstHistogramReport *
 gst_histogram_report_from_buffer (GstBuffer *buffer)
 {
-  GstCustomMeta *meta = gst_buffer_get_custom_meta (buffer, "GstHistogramMeta");
+  GstCustomMeta *meta = gst_buffer_get_custom_meta (buffer, META_NAME);
   return meta ? report_new (gst_custom_meta_get_structure (meta)) : NULL;
+}
+
+/**
+ * gst_histogram_report_from_stream:
+ * @buffer: any buffer
+ * @stream: a cudahistogram's stream name, or for a frame of a batch that and its source, as "cam/3"
+ *
+ * Returns: (transfer full) (nullable): that stream's first report in its meta, or %NULL
+ */
+GstHistogramReport *
+gst_histogram_report_from_stream (GstBuffer *buffer, const char *stream)
+{
+  g_return_val_if_fail (stream != NULL, NULL);
+  const GstMetaInfo *info = gst_meta_get_info (META_NAME);
+  gpointer state = NULL;
+  for (GstMeta *meta;
+       info && (meta = gst_buffer_iterate_meta_filtered (buffer, &state, info->api));) {
+    const GstStructure *fields = gst_custom_meta_get_structure ((GstCustomMeta *) meta);
+    if (g_strcmp0 (gst_structure_get_string (fields, "stream"), stream) == 0)
+      return report_new (fields);
+  }
+  return NULL;
 }
 
 /**
@@ -125,6 +150,19 @@ const char *
 gst_histogram_report_get_stream (GstHistogramReport *self)
 {
   return gst_structure_get_string (self->fields, "stream");
+}
+
+/**
+ * gst_histogram_report_get_source_id:
+ * @self: a report
+ *
+ * Returns: the source of its frame in a DeepStream batch, or -1
+ */
+gint64
+gst_histogram_report_get_source_id (GstHistogramReport *self)
+{
+  guint id;
+  return gst_structure_get_uint (self->fields, "source-id", &id) ? (gint64) id : -1;
 }
 
 /**

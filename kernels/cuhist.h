@@ -347,6 +347,11 @@ CUHIST_API bool cuhist_result_tallies (
  * says which. */
 CUHIST_API bool cuhist_result_thumbnail (const CuhistResult *result, uint32_t region, float *means);
 
+/* Writes a result as bytes, for another process, and returns how many. With NULL @bytes it only
+ * says how many. They are for the same version of the library and the same processor, not to keep.
+ */
+CUHIST_API size_t cuhist_result_save (const CuhistResult *result, void *bytes);
+
 /* State between frames. Each belongs to one engine, and must be freed before it. Requests in
  * flight that share one must share a stream, and it must outlive them. */
 
@@ -432,6 +437,12 @@ CUHIST_API bool cuhist_send (
 /* Waits for the next result: one for each input, in the order sent. A failure ends that request,
  * whose other results never come. */
 CUHIST_API CuhistResult *cuhist_receive (CuhistEngine *engine, CuhistError *error);
+
+/* The result that cuhist_result_save () wrote. It needs a like plan, and the regions of the
+ * result's input, which may be NULL if none has a thumbnail. Damaged bytes are refused, or else are
+ * safe to read. */
+CUHIST_API CuhistResult *cuhist_result_load (CuhistPlan *plan, const CuhistRegion *regions,
+    uint32_t n_regions, const void *bytes, size_t size, CuhistError *error);
 
 /* Jobs: requests of one frame, whose tallies or counts go to the caller's memory. They use a
  * history that is the engine's own. Their fields are as a request's and an input's. */

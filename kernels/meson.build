@@ -18,6 +18,7 @@ engine_sources = files(
   'reduce/host.c',
   'reduce/logarithm.c',
   'reduce/result.c',
+  'reduce/saved.c',
   'reduce/statistics.c',
   'reduce/tallies.c',
   'request/frame.c',

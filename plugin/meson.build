@@ -1,5 +1,6 @@
 gst_video_dep = dependency('gstreamer-video-1.0', version: gstreamer_version, include_type: 'system')
-gst_analytics_dep = dependency('gstreamer-analytics-1.0', required: false, include_type: 'system')
+gst_analytics_dep = dependency('gstreamer-analytics-1.0', version: same_series, required: false, include_type: 'system')
+cairo_dep = dependency('cairo', include_type: 'system')
 plugin_deps = [gst_dep, gst_video_dep, gst_analytics_dep, cuhist_dep, math_dep]
 plugin_args = ['-DGST_USE_UNSTABLE_API', '-DPACKAGE="@0@"'.format(meson.project_name()),
   '-DVERSION="@0@"'.format(meson.project_version())]
@@ -8,11 +9,11 @@ if gst_analytics_dep.found()
 endif
 
 plugin_sources = files('plugin.c')
-foreach layer : ['base', 'signal', 'memory', 'result', 'detect', 'export', 'scope', 'elements']
+tables = configuration_data()
+foreach layer : ['base', 'signal', 'gpu', 'batch', 'memory', 'result', 'detect', 'export', 'scope', 'elements']
   subdir(layer)
 endforeach
 
-tables = configuration_data()
 foreach table : [['DETECTORS', 'detect', detectors], ['IMPORTERS', 'memory', importers]]
   rows = []
   foreach name : table[2]
@@ -26,7 +27,7 @@ configure_file(output: 'tables.h', configuration: tables)
 plugin_directory = get_option('libdir') / 'gstreamer-1.0'
 plugin = shared_module('gstcudahistogram', plugin_sources,
   c_args: plugin_args,
-  dependencies: [plugin_deps, dependency('cairo', include_type: 'system')],
+  dependencies: [plugin_deps, cairo_dep],
   gnu_symbol_visibility: 'hidden',
   link_args: get_option('b_sanitize') == 'none' ? ['-Wl,--no-undefined'] : [],
   install: true,

@@ -14,7 +14,7 @@ static gboolean
 plugin_init (GstPlugin *plugin)
 {
   GST_DEBUG_CATEGORY_INIT (histogram_debug, "cudahistogram", 0, "Video histograms");
-  histogram_meta_register ();
+  histogram_meta_register (gst_cuda_histogram_get_type ());
   return GST_ELEMENT_REGISTER (cudahistogram, plugin) &&
       GST_ELEMENT_REGISTER (histogramalarm, plugin) &&
       GST_ELEMENT_REGISTER (histogramlog, plugin) && GST_ELEMENT_REGISTER (histogramscope, plugin);

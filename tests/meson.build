@@ -1,5 +1,8 @@
 glib_dep = dependency('glib-2.0', include_type: 'system')
 test_args = have_cuda ? ['-DHAVE_CUDA'] : []
+if have_cuda_memory
+  test_args += '-DHAVE_CUDA_MEMORY'
+endif
 
 support_dep = declare_dependency(
   link_with: static_library('support', 'support/device.c', 'support/targets.c',
@@ -36,6 +39,7 @@ if gst_check_dep.found()
   test_programs = {}
   subdir('engine')
   subdir('elements')
+  subdir('deepstream')
   if have_cuda
     subdir('gpu')
     subdir('standin')

@@ -89,6 +89,13 @@ record_word (const Record *record, uint32_t index)
                       : ((const uint32_t *) record->words)[index];
 }
 
+static inline Total
+record_total (const Record *record, uint32_t word)
+{
+  return ((Total) record_word (record, word + 1) << (record->wide ? 64 : NARROW_WORD_BITS)) +
+      record_word (record, word);
+}
+
 /* Only its probes are read. */
 static inline RecordShape
 shape_of_record (const Record *record)

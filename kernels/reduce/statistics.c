@@ -10,16 +10,9 @@
 #define LEAST_RESULTANT 1e-12
 
 static Total
-total_at (const Record *record, uint32_t word)
-{
-  return ((Total) record_word (record, word + 1) << (record->wide ? 64 : NARROW_WORD_BITS)) +
-      record_word (record, word);
-}
-
-static Total
 weighted_total_at (const Record *record, uint32_t word)
 {
-  return (total_at (record, word + 2) << 32) + total_at (record, word);
+  return (record_total (record, word + 2) << 32) + record_total (record, word);
 }
 
 static double
@@ -42,10 +35,10 @@ mean_weight (const Record *record, uint32_t word, int exponent)
 static double
 deviation (const Record *record)
 {
-  const Total samples = record_word (record, WORD_SAMPLES), sum = total_at (record, WORD_CODES);
+  const Total samples = record_word (record, WORD_SAMPLES), sum = record_total (record, WORD_CODES);
   const Total centre = (uint32_t) (per_sample (record, (__int128) sum) + 0.5); /* NOLINT: >= 0 */
   const Total squares =
-      total_at (record, WORD_SQUARES) - 2 * centre * sum + centre * centre * samples;
+      record_total (record, WORD_SQUARES) - 2 * centre * sum + centre * centre * samples;
   const double offset = per_sample (record, (__int128) (sum - centre * samples));
   return sqrt (per_sample (record, (__int128) squares) - offset * offset);
 }
@@ -97,7 +90,7 @@ cuhist_record_statistic (const Record *record, CuhistStatistic statistic)
       return highest + channel->info.first_code;
     case CUHIST_STATISTIC_MEAN:
       return circular ? circular_moment (record, statistic)
-                      : per_sample (record, (__int128) total_at (record, WORD_CODES)) +
+                      : per_sample (record, (__int128) record_total (record, WORD_CODES)) +
               channel->info.first_code;
     case CUHIST_STATISTIC_STDDEV:
       return circular ? circular_moment (record, statistic) : deviation (record);

@@ -29,6 +29,8 @@ new_event (const Alarm *alarm, const char *state, const Moment *moment)
       "region", G_TYPE_STRING, alarm->region_name, "value", G_TYPE_DOUBLE, moment->value,
       "threshold", G_TYPE_DOUBLE, rule->threshold, NULL);
   add_times (event, &moment->times);
+  if (alarm->outlet->source.is_known)
+    gst_structure_set (event, "source-id", G_TYPE_UINT, alarm->outlet->source.id, NULL);
   return event;
 }
 

@@ -18,6 +18,7 @@ typedef struct {
   gpointer element;
   AlarmHandler handler;
   const char *stream;
+  Source source;
 } Outlet;
 
 /* A frame at which something happened. */

@@ -28,10 +28,10 @@ new_alarms (void)
 }
 
 Watch *
-watch_new (gpointer element, AlarmHandler handler, const char *stream)
+watch_new (Outlet outlet)
 {
   Watch *watch = g_new (Watch, 1);
-  *watch = (Watch){ { element, handler, stream }, new_alarms (),
+  *watch = (Watch){ outlet, new_alarms (),
     .spare_tallies = g_array_new (FALSE, FALSE, sizeof (guint64)) };
   return watch;
 }
@@ -126,7 +126,7 @@ observe (Watch *watch, const Result *result, const Times *times)
     follow_schema (watch, result->schema);
   if (watch->has_last && result->header.serial != watch->last_serial + 1)
     warn_of_drops (watch, result);
-  const gboolean follows_last = watch->has_last && times->frame == watch->last.frame + 1;
+  const gboolean follows_last = watch->has_last && times->position == watch->last.position + 1;
   for (guint i = 0; i < watch->alarms->len; i++) {
     Alarm *alarm = &g_array_index (watch->alarms, Alarm, i);
     if (alarm->region == SUSPENDED)

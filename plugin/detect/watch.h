@@ -8,8 +8,8 @@
 
 typedef struct Watch Watch;
 
-/* @stream must outlive it. It has no rules yet. */
-Watch *watch_new (gpointer element, AlarmHandler handler, const char *stream);
+/* The outlet's stream must outlive it. It has no rules yet. */
+Watch *watch_new (Outlet outlet);
 /* Ends its open alarms first. */
 void watch_free (Watch *watch);
 

@@ -13,5 +13,7 @@ GST_ELEMENT_REGISTER_DECLARE (histogramalarm);
 GST_ELEMENT_REGISTER_DECLARE (histogramlog);
 GST_ELEMENT_REGISTER_DECLARE (histogramscope);
 
+GType gst_cuda_histogram_get_type (void);
+
 /* Adds a sink and a source template with the same caps, which it takes. */
 void add_pad_templates (gpointer element_class, GstCaps *caps);

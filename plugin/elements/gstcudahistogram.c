@@ -6,7 +6,8 @@
  * @see_also: histogramlog, histogramalarm, histogramscope
  *
  * Counts exact histograms of each video frame, on a CUDA GPU where one works and otherwise on the
- * CPU. CUDA memory is read in place. The video passes through untouched.
+ * CPU. CUDA memory and DeepStream's NVMM are read in place. The video passes through untouched.
+ * Each frame of a DeepStream batch has a result of its own.
  *
  * Each result is posted as an element message named `histogram`, and attached to its buffer as a
  * #GstCustomMeta named `GstHistogramMeta`. Both have flat fields for the first region, such as
@@ -19,26 +20,21 @@
  * ]|
  */
 
-#include "base/errors.h"
 #include "elements.h"
-#include "memory/importers.h"
-#include "pixelfilter.h"
+#include "memory/caps.h"
+#include "meter.h"
 #include "properties.h"
-#include "result/admission.h"
 #include "signalling.h"
-#include "stream.h"
 
 G_DECLARE_FINAL_TYPE (GstCudaHistogram, gst_cuda_histogram, GST, CUDA_HISTOGRAM, GstHistogramFilter)
 
 struct _GstCudaHistogram {
   GstHistogramFilter filter;
-  Method method; /* with no schema until there are good caps */
-  guint n_threads;
-  Needs *needs, *met_needs; /* those downstream; and of those, the ones that the schema meets */
-  gboolean has_new_demands; /* the caps or the needs have changed, and not just the settings */
-  gint needs_are_stale;     /* atomic */
+  Meter meter;
+  Needs *needs;         /* those downstream */
+  MethodChange change;  /* while settings are applied */
+  gint needs_are_stale; /* atomic */
   gboolean knows_if_live;
-  Stream stream;
 };
 
 G_DEFINE_TYPE (GstCudaHistogram, gst_cuda_histogram, pixel_filter_get_type ())
@@ -47,66 +43,15 @@ GST_ELEMENT_REGISTER_DEFINE (
 
 #define PARENT_CLASS GST_BASE_TRANSFORM_CLASS (gst_cuda_histogram_parent_class)
 
-/* While playing, needs that do not fit are refused, unless it is new settings that leave no room.
- */
-static Schema *
-make_schema (GstCudaHistogram *self, const GstStructure *settings, Needs *needs, GError **error)
-{
-  const Signal *signal = &self->filter.signal;
-  const Schema *last = self->method.schema;
-  Schema *schema = last && (self->has_new_demands || last->refused)
-      ? schema_new_admitting (signal, settings, self->met_needs, needs, error)
-      : schema_new (signal, settings, needs, error);
-  if (!schema)
-    return NULL;
-  if (schema->refused && needs_have_kind (schema->refused, NEED_SUMS))
-    post_warning (self,
-        g_error_new_literal (GST_LIBRARY_ERROR, GST_LIBRARY_ERROR_SETTINGS, schema->refusal),
-        "each frame has its own result instead");
-  g_clear_pointer (&self->met_needs, g_array_unref);
-  self->met_needs = needs_new ();
-  for (guint i = 0; i < needs->len; i++) {
-    if (!schema->refused || !needs_have (schema->refused, &g_array_index (needs, Need, i)))
-      g_array_append_val (self->met_needs, g_array_index (needs, Need, i));
-  }
-  return schema;
-}
-
 static gboolean
 apply_settings (gpointer element, const GstStructure *settings, GError **error)
 {
   GstCudaHistogram *self = element;
-  const Publishing publishing = {
-    .attach_meta = SETTING (settings, "attach-meta", boolean),
-    .post_messages = SETTING (settings, "post-messages", boolean),
-    .interval = SETTING (settings, "interval", uint64),
-    .message_counts = SETTING (settings, "message-counts", enum),
-  };
-  g_autoptr (GArray) needs = needs_new ();
-  if (publishing.attach_meta)
-    needs_add_all (needs, self->needs);
-  if (publishing.post_messages && publishing.interval > 0)
-    needs_add (needs, (Need){ NEED_SUMS });
-  Schema *schema = make_schema (self, settings, needs, error);
-  if (!schema)
+  Meter *meter = &self->meter;
+  if (!method_update (&meter->method, self, self->change, &self->filter.intake.signal, settings,
+          self->needs, error))
     return FALSE;
-  GST_DEBUG_OBJECT (self, "measuring %u channels in %u regions, with %u more channels for %u needs",
-      schema->channels.n_shown, schema->regions.n_fixed,
-      schema->channels.n_counted - schema->channels.n_shown, needs->len);
-
-  if (self->method.schema && !signals_are_alike (&self->method.schema->signal, &schema->signal))
-    stream_forget_frame (&self->stream);
-  stream_configure (&self->stream, publishing);
-  g_clear_pointer (&self->method.schema, schema_unref);
-  self->method = (Method){
-    .schema = schema,
-    .step_x = SETTING (settings, "step-x", uint),
-    .step_y = SETTING (settings, "step-y", uint),
-    .frame_step = SETTING (settings, "frame-step", uint),
-    .field = SETTING (settings, "field", enum),
-    .algorithm = SETTING (settings, "algorithm", enum),
-  };
-  self->n_threads = SETTING (settings, "n-threads", uint);
+  streams_configure (&meter->streams, meter->method.publishing);
   return TRUE;
 }
 
@@ -124,21 +69,23 @@ refresh_method (GstCudaHistogram *self, gboolean new_caps)
 {
   const gboolean stale = g_atomic_int_compare_and_exchange (&self->needs_are_stale, TRUE, FALSE);
   const gboolean new_needs = (stale || new_caps) && refresh_needs (self);
-  self->has_new_demands = new_caps || new_needs;
-  return settings_apply (&self->filter.settings, apply_settings, self->has_new_demands,
-             self->method.schema != NULL) &&
-      runner_set_threads (&self->filter.runner, self->n_threads);
+  const Method *method = &self->meter.method;
+  self->change = new_caps ? NEW_CAPS : new_needs ? NEW_NEEDS : NEW_SETTINGS;
+  return settings_apply (&self->filter.settings, apply_settings, self->change != NEW_SETTINGS,
+             method->variants != NULL) &&
+      runner_set_threads (&self->filter.runner, method->n_threads);
 }
 
 static gboolean
 gst_cuda_histogram_set_caps (GstBaseTransform *transform, GstCaps *in, GstCaps *out)
 {
   GstCudaHistogram *self = GST_CUDA_HISTOGRAM (transform);
-  stream_forget_frame (&self->stream);
+  Meter *meter = &self->meter;
+  streams_for_each (&meter->streams, stream_forget_frame);
   if (refresh_method (self, TRUE))
     return TRUE;
-  publisher_flush (&self->stream.publisher);
-  g_clear_pointer (&self->method.schema, schema_unref);
+  streams_configure (&meter->streams, meter->method.publishing);
+  method_clear (&meter->method);
   return FALSE;
 }
 
@@ -159,13 +106,12 @@ gst_cuda_histogram_generate_output (GstBaseTransform *transform, GstBuffer **out
   g_autoptr (GstBuffer) buffer = g_steal_pointer (&transform->queued_buf);
   if (!buffer)
     return GST_FLOW_OK;
-  if (!self->method.schema || !refresh_method (self, FALSE))
+  if (!self->meter.method.variants || !refresh_method (self, FALSE))
     return GST_FLOW_NOT_NEGOTIATED;
   if (!self->knows_if_live)
-    self->stream.clock.is_live = upstream_is_live (transform);
+    self->meter.is_live = upstream_is_live (transform);
   self->knows_if_live = TRUE;
-  *output = stream_take_buffer (&self->stream, &self->method, &self->filter.runner,
-      &transform->segment, g_steal_pointer (&buffer));
+  *output = meter_take_buffer (&self->meter, g_steal_pointer (&buffer));
   return *output ? GST_FLOW_OK : GST_FLOW_ERROR;
 }
 
@@ -174,9 +120,11 @@ gst_cuda_histogram_sink_event (GstBaseTransform *transform, GstEvent *event)
 {
   GstCudaHistogram *self = GST_CUDA_HISTOGRAM (transform);
   if (GST_EVENT_TYPE (event) == GST_EVENT_EOS || GST_EVENT_TYPE (event) == GST_EVENT_FLUSH_STOP)
-    stream_interrupt (&self->stream);
+    streams_for_each (&self->meter.streams, stream_interrupt);
   else if (GST_EVENT_TYPE (event) == GST_EVENT_SEGMENT)
     self->knows_if_live = FALSE;
+  else if (GST_EVENT_IS_SERIALIZED (event))
+    streams_follow_event (&self->meter.streams, source_event_read (event));
   return PARENT_CLASS->sink_event (transform, event);
 }
 
@@ -209,7 +157,7 @@ gst_cuda_histogram_query (GstBaseTransform *transform, GstPadDirection direction
 static void
 leave_engine (gpointer element)
 {
-  stream_leave_engine (&GST_CUDA_HISTOGRAM (element)->stream);
+  streams_for_each (&GST_CUDA_HISTOGRAM (element)->meter.streams, stream_leave_engine);
 }
 
 static gboolean
@@ -221,7 +169,7 @@ gst_cuda_histogram_start (GstBaseTransform *transform)
   const char *name = SETTING (self->filter.settings.applied, "stream-name", string);
   g_autofree char *element_name = gst_object_get_name (GST_OBJECT (self));
   g_autofree char *valid = g_utf8_make_valid (*name || !element_name ? name : element_name, -1);
-  stream_init (&self->stream, self, valid);
+  meter_init (&self->meter, &self->filter, valid);
   return TRUE;
 }
 
@@ -229,10 +177,8 @@ static gboolean
 gst_cuda_histogram_stop (GstBaseTransform *transform)
 {
   GstCudaHistogram *self = GST_CUDA_HISTOGRAM (transform);
-  stream_clear (&self->stream);
-  g_clear_pointer (&self->method.schema, schema_unref);
+  meter_clear (&self->meter);
   g_clear_pointer (&self->needs, g_array_unref);
-  g_clear_pointer (&self->met_needs, g_array_unref);
   return PARENT_CLASS->stop (transform);
 }
 
@@ -242,7 +188,7 @@ gst_cuda_histogram_class_init (GstCudaHistogramClass *klass)
   GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
   cuda_histogram_install_properties (
       G_OBJECT_CLASS (klass), G_STRUCT_OFFSET (GstHistogramFilter, settings));
-  add_pad_templates (klass, importers_caps (FALSE));
+  add_pad_templates (klass, memory_template_caps (FALSE));
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "CUDA video histogram",
       "Filter/Analyzer/Video",
       "Counts exact histograms and statistics of each frame, on the GPU or the CPU",

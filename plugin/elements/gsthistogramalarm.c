@@ -101,7 +101,7 @@ gst_histogram_alarm_read (GstHistogramReader *reader, ReadStream *stream, Result
     return FALSE;
   self->has_read = TRUE;
   if (!stream->state) {
-    stream->state = watch_new (self, raise_event, stream->name);
+    stream->state = watch_new ((Outlet){ self, raise_event, stream->name, result->header.source });
     watch_set_rules (stream->state, self->rules);
   }
   watch_observe (stream->state, result);
@@ -185,6 +185,7 @@ gst_histogram_alarm_class_init (GstHistogramAlarmClass *klass)
   transform_class->sink_event = gst_histogram_alarm_sink_event;
   reader_class->add_needs = gst_histogram_alarm_add_needs;
   reader_class->read = gst_histogram_alarm_read;
+  reader_class->interrupt_stream = interrupt_watch;
   reader_class->close_stream = (GDestroyNotify) watch_free;
 }
 

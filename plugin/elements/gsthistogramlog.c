@@ -26,6 +26,8 @@
 #include "result/sums.h"
 #include "resultfilter.h"
 
+#define MOST_STRANGE_ALARMS 4096
+
 enum {
   FORMAT_JSONL,
   FORMAT_CSV
@@ -39,6 +41,7 @@ struct _GstHistogramLog {
   ErrorWatch errors; /* until the first result */
   gboolean with_summary;
   GstClockTime interval;
+  GQueue strange_alarms; /* see take_alarm () */
 };
 
 /* What is kept for each stream. */
@@ -110,6 +113,40 @@ gst_histogram_log_add_needs (GstHistogramReader *reader, Needs *needs)
     needs_add (needs, (Need){ NEED_SUMS });
 }
 
+/* DeepStream's demultiplexer sends every source's alarms down every branch. So one about a source
+ * that has not been here waits for the next buffer, and is written only if that has the source. */
+static void
+take_alarm (GstHistogramLog *self, GstEvent *event)
+{
+  const GstStructure *alarm = gst_event_get_structure (event);
+  const char *stream = gst_structure_get_string (alarm, "stream");
+  if (!stream || !gst_structure_has_field (alarm, "source-id") ||
+      g_hash_table_contains (self->reader.streams_by_name, stream)) {
+    log_writer_add_alarm (&self->writer, event);
+    return;
+  }
+  if (self->strange_alarms.length == MOST_STRANGE_ALARMS)
+    gst_event_unref (g_queue_pop_head (&self->strange_alarms));
+  g_queue_push_tail (&self->strange_alarms, gst_event_ref (event));
+}
+
+static void
+write_alarms_of (GstHistogramLog *self, const char *stream)
+{
+  for (const GList *item = self->strange_alarms.head; item; item = item->next) {
+    if (g_str_equal (
+            gst_structure_get_string (gst_event_get_structure (item->data), "stream"), stream))
+      log_writer_add_alarm (&self->writer, item->data);
+  }
+}
+
+static void
+drop_strange_alarms (GstHistogramReader *reader)
+{
+  g_queue_clear_full (
+      &((GstHistogramLog *) reader)->strange_alarms, (GDestroyNotify) gst_mini_object_unref);
+}
+
 static gboolean
 gst_histogram_log_read (GstHistogramReader *reader, ReadStream *stream, Result *result)
 {
@@ -117,8 +154,10 @@ gst_histogram_log_read (GstHistogramReader *reader, ReadStream *stream, Result *
   GError *error = NULL;
   settings_apply (&reader->settings, apply_settings, FALSE, TRUE);
   error_watch_stop (&self->errors);
-  if (!stream->state)
+  if (!stream->state) {
     stream->state = g_memdup2 (&(Sums){ { self, write_result } }, sizeof (Sums));
+    write_alarms_of (self, stream->name);
+  }
   Sums *sums = stream->state;
   if (!sum_can_add (&sums->summary, result))
     write_sums (sums);
@@ -159,7 +198,7 @@ gst_histogram_log_sink_event (GstBaseTransform *transform, GstEvent *event)
       break;
     default:
       if (gst_event_has_name (event, ALARM_NAME))
-        log_writer_add_alarm (&self->writer, event);
+        take_alarm (self, event);
   }
   return PARENT_CLASS->sink_event (transform, event);
 }
@@ -188,6 +227,7 @@ gst_histogram_log_stop (GstBaseTransform *transform)
 {
   GstHistogramLog *self = GST_HISTOGRAM_LOG (transform);
   const gboolean stopped = PARENT_CLASS->stop (transform);
+  drop_strange_alarms (&self->reader);
   error_watch_stop (&self->errors);
   if (!log_writer_has_open_alarms (&self->writer))
     log_writer_close (&self->writer);
@@ -252,6 +292,8 @@ gst_histogram_log_class_init (GstHistogramLogClass *klass)
   transform_class->sink_event = gst_histogram_log_sink_event;
   reader_class->add_needs = gst_histogram_log_add_needs;
   reader_class->read = gst_histogram_log_read;
+  reader_class->finish_buffer = drop_strange_alarms;
+  reader_class->interrupt_stream = close_interval;
   reader_class->close_stream = close_stream;
 }
 

@@ -6,7 +6,8 @@
  * @see_also: cudahistogram
  *
  * Draws a histogram, waveform, RGB parade, vectorscope or false colour over the video, or in its
- * place. CUDA memory is counted and drawn on without a download. It needs no cudahistogram.
+ * place. CUDA memory and DeepStream's NVMM are counted and drawn on without a download. It needs no
+ * cudahistogram.
  *
  * ## Example launch line
  * |[
@@ -17,136 +18,123 @@
 
 #include "base/errors.h"
 #include "elements.h"
+#include "memory/caps.h"
 #include "memory/importers.h"
 #include "pixelfilter.h"
-#include "scope/falsecolor.h"
-#include "scope/graticule.h"
-#include "scope/trace.h"
+#include "scope/scope.h"
 
-/* The signal levels of 203 nits. */
-#define PQ_REFERENCE_WHITE 0.58f
-#define HLG_REFERENCE_WHITE 0.75f
-
-typedef struct {
-  Signal signal; /* the caps', corrected */
-  View view;
-  Trace trace;
-  cairo_surface_t *graticule;
-  guint64 *tallies;
-  CuhistRect *columns;
-  guint32 false_colors[CUHIST_FALSE_COLORS];
-} Scope;
+/* For the sizes and formats in a batch. Those past this many are made afresh for each frame. */
+#define MOST_SCOPES 16
 
 G_DECLARE_FINAL_TYPE (
     GstHistogramScope, gst_histogram_scope, GST, HISTOGRAM_SCOPE, GstHistogramFilter)
 
 struct _GstHistogramScope {
   GstHistogramFilter filter;
-  Scope *scope;
+  GQueue scopes; /* the last to be used comes first */
   gboolean has_new_caps;
-  guint64 version; /* of the graticule */
-  Geometry geometry;
+  const Frame *first_frame; /* while settings are applied */
 };
 
 G_DEFINE_TYPE (GstHistogramScope, gst_histogram_scope, pixel_filter_get_type ())
 GST_ELEMENT_REGISTER_DEFINE (
     histogramscope, "histogramscope", GST_RANK_NONE, gst_histogram_scope_get_type ());
 
-static void
-scope_free (Scope *scope)
-{
-  view_clear (&scope->view);
-  trace_clear (&scope->trace);
-  cairo_surface_destroy (scope->graticule);
-  g_free (scope->tallies);
-  g_free (scope->columns);
-  g_free (scope);
-}
+#define PARENT_CLASS GST_BASE_TRANSFORM_CLASS (gst_histogram_scope_parent_class)
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Scope, scope_free)
+static void
+keep_scopes (GstHistogramScope *self, guint most)
+{
+  while (self->scopes.length > most)
+    scope_free (g_queue_pop_tail (&self->scopes));
+}
 
 static gboolean
 apply_settings (gpointer element, const GstStructure *settings, GError **error)
 {
   GstHistogramScope *self = element;
-  g_autoptr (Scope) scope = g_new0 (Scope, 1);
-  const Signal *signal = &scope->signal;
-  const View *view = &scope->view;
-  const Corrections corrections = { SETTING (settings, "colorimetry", string), 0, -1, -1 };
-  scope->signal = self->filter.signal;
-  if (!signal_correct (&scope->signal, &corrections, error) ||
-      !view_init (&scope->view, signal, MAX (self->geometry.picture.width, 1),
-          MAX (self->geometry.picture.height, 1), settings, error))
+  Scope *scope = scope_new (self->first_frame, settings, error);
+  if (!scope)
     return FALSE;
-  scope->graticule = graticule_draw (view);
-  if (!scope->graticule)
-    return BAD_SETTING (
-        error, "There is no memory for a scope of %ux%u", view->panel.width, view->panel.height);
-  trace_init (&scope->trace, view);
-  scope->columns = g_new (CuhistRect, view->n_columns);
-  if (view->plan)
-    scope->tallies = g_new (guint64, view->n_columns * cuhist_plan_n_tallies (view->plan));
-  else
-    false_color_table (&view->lanes[0],
-        MAX (signal->layout.format.components[0].depth, signal->layout.format.components[1].depth),
-        scope->false_colors);
-
-  g_clear_pointer (&self->scope, scope_free);
-  self->scope = g_steal_pointer (&scope);
+  keep_scopes (self, 0);
+  g_queue_push_head (&self->scopes, scope);
   self->has_new_caps = FALSE;
-  self->version++;
   return TRUE;
 }
 
-static bool
-count_picture (GstHistogramScope *self, CuhistEngine *engine, CuhistJob job, CuhistError *error)
+static GList *
+find_scope (const GstHistogramScope *self, const Frame *frame)
 {
-  Scope *scope = self->scope;
-  const View *view = &scope->view;
-  for (guint i = 0; i < view->n_columns; i++) {
-    const guint x = i * view->width / view->n_columns;
-    scope->columns[i] = geometry_place (&self->geometry,
-        (CuhistRect){ (int32_t) x, 0, (i + 1) * view->width / view->n_columns - x, view->height });
+  GList *item = self->scopes.head;
+  while (item && !scope_fits (item->data, frame))
+    item = item->next;
+  return item;
+}
+
+static Scope *
+scope_for (GstHistogramScope *self, const Frame *frame, GError **error)
+{
+  GList *item = find_scope (self, frame);
+  Scope *scope = item ? item->data : scope_new (frame, self->filter.settings.applied, error);
+  if (item)
+    g_queue_delete_link (&self->scopes, item);
+  if (scope)
+    g_queue_push_head (&self->scopes, scope);
+  return scope;
+}
+
+/* Returns the first, or NULL if all are empty. */
+static const Frame *
+want_frames (const Intake *intake)
+{
+  const Frame *first = NULL;
+  for (guint i = intake->frames->len; i-- > 0;) {
+    Frame *frame = intake_frame (intake, i);
+    frame->is_wanted = frame->geometry.picture.width > 0 && frame->geometry.picture.height > 0;
+    first = frame->is_wanted ? frame : first;
   }
-  job.regions = scope->columns;
-  job.n_regions = view->n_columns;
-  if (!cuhist_submit (engine, &job, error) || !cuhist_wait (engine, scope->tallies, false, error))
-    return false;
-  trace_draw (&scope->trace, view, scope->tallies);
+  return first;
+}
+
+static gboolean
+refresh_scopes (GstHistogramScope *self)
+{
+  const Frame *first = self->first_frame;
+  const gboolean is_stale = self->scopes.length == 0 || self->has_new_caps ||
+      (!first->source.is_known && !find_scope (self, first));
+  return settings_apply (&self->filter.settings, apply_settings, is_stale, self->scopes.length > 0);
+}
+
+/* One buffer, while it is drawn on. */
+typedef struct {
+  GstHistogramScope *element;
+  guint n_drawn; /* if the GPU fails, the rest follow */
+  GError *error; /* of a scope that cannot be made */
+} Drawing;
+
+static bool
+draw_frames (CuhistEngine *engine, gpointer cuda_stream, gpointer data, CuhistError *error)
+{
+  Drawing *drawing = data;
+  GstHistogramScope *self = drawing->element;
+  const Intake *intake = &self->filter.intake;
+  for (; drawing->n_drawn < intake->frames->len; drawing->n_drawn++) {
+    const Frame *frame = intake_frame (intake, drawing->n_drawn);
+    Scope *scope = frame->is_wanted ? scope_for (self, frame, &drawing->error) : NULL;
+    keep_scopes (self, MOST_SCOPES);
+    if (drawing->error)
+      break;
+    if (scope && !scope_draw (scope, frame, engine, cuda_stream, error))
+      return false;
+  }
   return true;
 }
 
-static bool
-draw_scope (CuhistEngine *engine, const CuhistFrame *frame, gpointer stream, gpointer element,
-    CuhistError *error)
+static GstFlowReturn
+fail (gpointer element, GError *error)
 {
-  GstHistogramScope *self = element;
-  const Scope *scope = self->scope;
-  const View *view = &scope->view;
-  const Signal *signal = &scope->signal;
-  if (view->plan &&
-      !count_picture (self, engine, (CuhistJob){ view->plan, *frame, .stream = stream }, error))
-    return false;
-
-  const Trace *trace = &scope->trace;
-  const CuhistRect panel = geometry_place (&self->geometry, view->panel);
-  const CuhistRect plot = { view->panel.x + trace->area.x, view->panel.y + trace->area.y,
-    trace->area.width, trace->area.height };
-  const gboolean is_pq = signal->curve == CURVE_PQ;
-  const CuhistPainting painting = {
-    .format = &signal->layout.format,
-    .frame = *frame,
-    .area = view->plan ? panel : geometry_place (&self->geometry, (CuhistRect){ 0, 0, view->width, view->height }),
-    .false_colors = view->plan ? NULL : scope->false_colors,
-    .layers = {
-      { (const guint32 *) cairo_image_surface_get_data (scope->graticule), view->panel.width, view->panel.height, panel, self->version },
-      { trace->pixels, trace->width, trace->height, geometry_place (&self->geometry, plot) },
-    },
-    .transparency = (float) (1 - view->opacity),
-    .dimming = signal_is_hdr (signal) ? 1 - (is_pq ? PQ_REFERENCE_WHITE : HLG_REFERENCE_WHITE) : 0,
-    .stream = stream,
-  };
-  return cuhist_paint (engine, &painting, error);
+  post_error (element, error);
+  return GST_FLOW_ERROR;
 }
 
 static GstFlowReturn
@@ -154,23 +142,31 @@ gst_histogram_scope_transform_ip (GstBaseTransform *transform, GstBuffer *buffer
 {
   GstHistogramScope *self = GST_HISTOGRAM_SCOPE (transform);
   GstHistogramFilter *filter = &self->filter;
-  GError *error = NULL;
+  Drawing drawing = { self };
   if (is_empty_gap (buffer))
     return GST_FLOW_OK;
-  if (!geometry_of_buffer (&self->geometry, &filter->signal, buffer, &error)) {
-    post_error (self, error);
-    return GST_FLOW_ERROR;
-  }
-  const CuhistRect picture = self->geometry.picture;
-  if (picture.width == 0 || picture.height == 0)
+  if (!list_frames (&filter->intake, buffer, &transform->segment, &drawing.error))
+    return fail (self, drawing.error);
+  if (!(self->first_frame = want_frames (&filter->intake)))
     return GST_FLOW_OK;
-  const gboolean is_stale = !self->scope || self->has_new_caps ||
-      picture.width != self->scope->view.width || picture.height != self->scope->view.height;
-  return settings_apply (&filter->settings, apply_settings, is_stale, self->scope != NULL) &&
-          runner_run (&filter->runner, &filter->signal, &self->geometry, buffer, GST_MAP_READWRITE,
-              draw_scope, self)
-      ? GST_FLOW_OK
-      : GST_FLOW_ERROR;
+  const gboolean ran = refresh_scopes (self) &&
+      runner_run (
+          &filter->runner, &filter->intake, buffer, GST_MAP_READWRITE, draw_frames, &drawing);
+  if (drawing.error)
+    return fail (self, drawing.error);
+  return ran ? GST_FLOW_OK : GST_FLOW_ERROR;
+}
+
+static GstFlowReturn
+gst_histogram_scope_prepare_output_buffer (
+    GstBaseTransform *transform, GstBuffer *input, GstBuffer **output)
+{
+  const Importer *importer = importer_for (&((GstHistogramFilter *) transform)->intake, input);
+  GError *error = NULL;
+  if (!importer->unshare || is_empty_gap (input))
+    return PARENT_CLASS->prepare_output_buffer (transform, input, output);
+  *output = importer->unshare (input, &error);
+  return *output ? GST_FLOW_OK : fail (transform, error);
 }
 
 static gboolean
@@ -183,8 +179,8 @@ gst_histogram_scope_set_caps (GstBaseTransform *transform, GstCaps *in, GstCaps 
 static gboolean
 gst_histogram_scope_stop (GstBaseTransform *transform)
 {
-  g_clear_pointer (&GST_HISTOGRAM_SCOPE (transform)->scope, scope_free);
-  return GST_BASE_TRANSFORM_CLASS (gst_histogram_scope_parent_class)->stop (transform);
+  keep_scopes (GST_HISTOGRAM_SCOPE (transform), 0);
+  return PARENT_CLASS->stop (transform);
 }
 
 static void
@@ -229,11 +225,12 @@ gst_histogram_scope_class_init (GstHistogramScopeClass *klass)
 {
   GstBaseTransformClass *transform_class = GST_BASE_TRANSFORM_CLASS (klass);
   install_properties (G_OBJECT_CLASS (klass));
-  add_pad_templates (klass, importers_caps (TRUE));
+  add_pad_templates (klass, memory_template_caps (TRUE));
   gst_element_class_set_static_metadata (GST_ELEMENT_CLASS (klass), "Histogram scope",
       "Filter/Analyzer/Video", "Draws a histogram, waveform, parade, vectorscope or false colour",
       ELEMENT_AUTHOR);
   transform_class->set_caps = gst_histogram_scope_set_caps;
+  transform_class->prepare_output_buffer = gst_histogram_scope_prepare_output_buffer;
   transform_class->transform_ip = gst_histogram_scope_transform_ip;
   transform_class->stop = gst_histogram_scope_stop;
 }

@@ -1,4 +1,5 @@
 plugin_sources += files(
+  'counting.c',
   'elements.c',
   'errorwatch.c',
   'framing.c',
@@ -6,10 +7,13 @@ plugin_sources += files(
   'gsthistogramalarm.c',
   'gsthistogramlog.c',
   'gsthistogramscope.c',
+  'meter.c',
+  'method.c',
   'pixelfilter.c',
   'properties.c',
   'resultfilter.c',
   'runner.c',
   'signalling.c',
   'stream.c',
+  'streams.c',
 )

@@ -5,23 +5,36 @@
 #include "pixelfilter.h"
 
 #include "base/errors.h"
+#include "memory/caps.h"
 
 G_DEFINE_ABSTRACT_TYPE (GstHistogramFilter, pixel_filter, GST_TYPE_BASE_TRANSFORM)
 
 #define PARENT_CLASS GST_BASE_TRANSFORM_CLASS (pixel_filter_parent_class)
+
+/* A context of GStreamer's would then take up the GPU's memory for nothing. */
+static gboolean
+expects_deepstream (GstBaseTransform *transform)
+{
+  g_autoptr (GstCaps) offered = gst_pad_peer_query_caps (transform->sinkpad, NULL);
+  return gst_caps_get_size (offered) > 0 &&
+      !gst_caps_features_is_any (gst_caps_get_features (offered, 0)) &&
+      gst_caps_features_contains (gst_caps_get_features (offered, 0), NVMM_FEATURE);
+}
 
 static gboolean
 pixel_filter_start (GstBaseTransform *transform)
 {
   GstHistogramFilter *self = (GstHistogramFilter *) transform;
   const GstStructure *settings = settings_restart (&self->settings);
-  return settings && runner_start (&self->runner, settings);
+  return settings && runner_start (&self->runner, settings, expects_deepstream (transform));
 }
 
 static gboolean
 pixel_filter_stop (GstBaseTransform *transform)
 {
-  runner_stop (&((GstHistogramFilter *) transform)->runner);
+  GstHistogramFilter *self = (GstHistogramFilter *) transform;
+  runner_stop (&self->runner);
+  intake_forget_sources (&self->intake);
   return TRUE;
 }
 
@@ -32,9 +45,7 @@ pixel_filter_accept_caps (GstBaseTransform *transform, GstPadDirection direction
   g_autoptr (GstCaps) readable = gst_pad_get_pad_template_caps (transform->sinkpad);
   for (guint i = 0; gst_caps_is_fixed (caps) && i < gst_caps_get_size (readable); i++) {
     if (gst_structure_has_name (gst_caps_get_structure (caps, 0),
-            gst_structure_get_name (gst_caps_get_structure (readable, i))) &&
-        gst_caps_features_is_equal (
-            gst_caps_get_features (caps, 0), gst_caps_get_features (readable, i)))
+            gst_structure_get_name (gst_caps_get_structure (readable, i))))
       return TRUE;
   }
   return PARENT_CLASS->accept_caps (transform, direction, caps);
@@ -43,21 +54,35 @@ pixel_filter_accept_caps (GstBaseTransform *transform, GstPadDirection direction
 static gboolean
 pixel_filter_sink_event (GstBaseTransform *transform, GstEvent *event)
 {
+  Intake *intake = &((GstHistogramFilter *) transform)->intake;
   if (GST_EVENT_TYPE (event) == GST_EVENT_CAPS) {
     GstCaps *caps;
     GError *error = NULL;
-    Signal signal;
     gst_event_parse_caps (event, &caps);
-    if (!signal_from_caps (&signal, caps, &error)) {
+    if (!intake_set_caps (intake, caps, &error)) {
       post_refusal (transform, error);
       gst_event_unref (event);
       return FALSE;
     }
-    ((GstHistogramFilter *) transform)->signal = signal;
     GST_DEBUG_OBJECT (transform, "negotiated %s, colorimetry %s, from %" GST_PTR_FORMAT,
-        signal.format_name, signal.colorimetry_name, caps);
+        intake->signal.format_name, intake->signal.colorimetry_name, caps);
+  } else if (GST_EVENT_IS_SERIALIZED (event)) {
+    intake_follow_event (intake, event);
   }
   return PARENT_CLASS->sink_event (transform, event);
+}
+
+/* Without a filter, nothing says what else upstream could give. */
+static void
+narrow_answer (GstQuery *query)
+{
+  GstCaps *filter, *answer;
+  gst_query_parse_caps (query, &filter);
+  gst_query_parse_caps_result (query, &answer);
+  if (!filter)
+    return;
+  g_autoptr (GstCaps) preferred = memory_caps_prefer_ours (gst_caps_ref (answer));
+  gst_query_set_caps_result (query, preferred);
 }
 
 static gboolean
@@ -65,9 +90,13 @@ pixel_filter_query (GstBaseTransform *transform, GstPadDirection direction, GstQ
 {
   GstHistogramFilter *self = (GstHistogramFilter *) transform;
   if (GST_QUERY_TYPE (query) == GST_QUERY_CONTEXT &&
-      cuda_link_answer_query (&self->runner.link, query))
+      sharing_answer_query (&self->runner.link.sharing, query))
     return TRUE;
-  return PARENT_CLASS->query (transform, direction, query);
+  if (!PARENT_CLASS->query (transform, direction, query))
+    return FALSE;
+  if (GST_QUERY_TYPE (query) == GST_QUERY_CAPS && direction == GST_PAD_SINK)
+    narrow_answer (query);
+  return TRUE;
 }
 
 static gboolean
@@ -120,7 +149,7 @@ pixel_filter_propose_allocation (
 static void
 pixel_filter_set_context (GstElement *element, GstContext *context)
 {
-  cuda_link_set_context (&((GstHistogramFilter *) element)->runner.link, context);
+  sharing_set_context (&((GstHistogramFilter *) element)->runner.link.sharing, context);
   GST_ELEMENT_CLASS (pixel_filter_parent_class)->set_context (element, context);
 }
 
@@ -139,6 +168,7 @@ pixel_filter_finalize (GObject *object)
   GstHistogramFilter *self = (GstHistogramFilter *) object;
   settings_clear (&self->settings);
   runner_clear (&self->runner);
+  intake_clear (&self->intake);
   G_OBJECT_CLASS (pixel_filter_parent_class)->finalize (object);
 }
 
@@ -174,4 +204,5 @@ static void
 pixel_filter_init (GstHistogramFilter *self)
 {
   runner_init (&self->runner, self);
+  intake_init (&self->intake);
 }

@@ -12,7 +12,7 @@ typedef struct {
   GstBaseTransform parent;
   Settings settings;
   Runner runner;
-  Signal signal; /* valid once there are caps */
+  Intake intake;
 } GstHistogramFilter;
 
 typedef struct {

@@ -5,6 +5,7 @@
 #include "resultfilter.h"
 
 #include "base/errors.h"
+#include "batch/events.h"
 #include "elements.h"
 #include "export/meta.h"
 #include "result/sums.h"
@@ -88,9 +89,10 @@ warn_if_out_of_reach (GstHistogramReader *self, const Result *result)
 }
 
 static void
-close_first_stream (GstHistogramReader *self)
+close_stream (GstHistogramReader *self, GList *item)
 {
-  ReadStream *stream = g_queue_pop_head (&self->streams);
+  ReadStream *stream = item->data;
+  g_queue_delete_link (&self->streams, item);
   g_hash_table_remove (self->streams_by_name, stream->name);
   g_clear_pointer (&stream->state, CLASS_OF (self)->close_stream);
   g_clear_pointer (&stream->last, result_unref);
@@ -106,7 +108,7 @@ stream_of (GstHistogramReader *self, const Result *result)
     return stream;
   GST_DEBUG_OBJECT (self, "reading the stream \"%s\"", result->stream);
   if (self->streams.length == MAX_STREAMS)
-    close_first_stream (self);
+    close_stream (self, self->streams.head);
   stream = g_new0 (ReadStream, 1);
   stream->name = g_strdup (result->stream);
   g_queue_push_tail (&self->streams, stream);
@@ -125,25 +127,33 @@ result_filter_for_each_stream (gpointer reader, void (*function) (gpointer state
   }
 }
 
+static gboolean
+read_result (gpointer reader, Result *result, Source source)
+{
+  GstHistogramReader *self = reader;
+  ReadStream *stream = stream_of (self, result);
+  stream->source = source;
+  /* A frame that videorate repeats has the same result again. */
+  if (stream->last == result)
+    return TRUE;
+  g_clear_pointer (&stream->last, result_unref);
+  stream->last = result_ref (result);
+  self->has_failed = !CLASS_OF (self)->read (self, stream, result);
+  return !self->has_failed;
+}
+
 static GstFlowReturn
 result_filter_transform_ip (GstBaseTransform *transform, GstBuffer *buffer)
 {
   GstHistogramReader *self = (GstHistogramReader *) transform;
-  Result *result = histogram_meta_result (buffer);
-  if (!result)
-    return self->satisfied || GST_PAD_IS_FLUSHING (transform->sinkpad) ||
-            check_producer (self, buffer)
-        ? GST_FLOW_OK
-        : GST_FLOW_ERROR;
-
-  /* A frame that videorate repeats has the same result again. */
-  self->satisfied = TRUE;
-  ReadStream *stream = stream_of (self, result);
-  if (stream->last == result)
-    return GST_FLOW_OK;
-  g_clear_pointer (&stream->last, result_unref);
-  stream->last = result_ref (result);
-  return CLASS_OF (self)->read (self, stream, result) ? GST_FLOW_OK : GST_FLOW_ERROR;
+  self->has_failed = FALSE;
+  if (histogram_meta_read (buffer, read_result, self) > 0)
+    self->satisfied = TRUE;
+  else if (!self->satisfied && !GST_PAD_IS_FLUSHING (transform->sinkpad))
+    self->has_failed = !check_producer (self, buffer);
+  if (CLASS_OF (self)->finish_buffer)
+    CLASS_OF (self)->finish_buffer (self);
+  return self->has_failed ? GST_FLOW_ERROR : GST_FLOW_OK;
 }
 
 static gboolean
@@ -162,12 +172,27 @@ result_filter_notify (GObject *object, GParamSpec *property)
     announce_needs (GST_BASE_TRANSFORM_SINK_PAD (object));
 }
 
+static void
+follow_source (GstHistogramReader *self, SourceEvent event)
+{
+  for (GList *item = self->streams.head, *next; event.news && item; item = next) {
+    const ReadStream *stream = item->data;
+    next = item->next;
+    if (source_event_is (event, SOURCE_HAS_ENDED, stream->source))
+      close_stream (self, item);
+    else if (source_event_is (event, SOURCE_WAS_RESET, stream->source) && stream->state)
+      CLASS_OF (self)->interrupt_stream (stream->state);
+  }
+}
+
 static gboolean
 result_filter_sink_event (GstBaseTransform *transform, GstEvent *event)
 {
   GstHistogramReader *self = (GstHistogramReader *) transform;
   if (GST_EVENT_TYPE (event) == GST_EVENT_EOS && !self->satisfied && self->buffers_without > 0)
     warn_of_lost_meta (self);
+  if (GST_EVENT_IS_SERIALIZED (event))
+    follow_source (self, source_event_read (event));
   return PARENT_CLASS->sink_event (transform, event);
 }
 
@@ -176,7 +201,7 @@ result_filter_stop (GstBaseTransform *transform)
 {
   GstHistogramReader *self = (GstHistogramReader *) transform;
   while (self->streams.length > 0)
-    close_first_stream (self);
+    close_stream (self, self->streams.head);
   self->buffers_without = 0;
   self->satisfied = FALSE;
   return TRUE;

@@ -10,11 +10,9 @@
 #include "base/settings.h"
 #include "result/result.h"
 
-/* Past this many, the stream that came first is closed, and starts afresh if it returns. */
-#define MAX_STREAMS 1024
-
 typedef struct {
   char *name;
+  Source source; /* that its frames come from */
   Result *last;
   gpointer state; /* the subclass's */
 } ReadStream;
@@ -22,9 +20,12 @@ typedef struct {
 typedef struct {
   GstBaseTransform parent;
   Settings settings;
-  GQueue streams; /* of ReadStream, in the order that they came */
+  /* Of ReadStream, in the order that they came. Past MAX_STREAMS the first is closed, and starts
+   * afresh if it returns. */
+  GQueue streams;
   GHashTable *streams_by_name;
   guint64 buffers_without; /* since the start */
+  gboolean has_failed;     /* to read the buffer in hand */
   gboolean satisfied;      /* a result has come, or their absence has been reported */
 } GstHistogramReader;
 
@@ -35,7 +36,11 @@ typedef struct {
   /* Called once for each result, with a state that starts as NULL. Returns FALSE after posting an
    * error. */
   gboolean (*read) (GstHistogramReader *reader, ReadStream *stream, Result *result);
-  /* Ends what a state that is not NULL has open, and frees it. */
+  /* Optional: is called after the results of a buffer. */
+  void (*finish_buffer) (GstHistogramReader *reader);
+  /* These take a state that is not NULL. The first ends what a flush would, and the second ends
+   * all that is open, and frees it. */
+  void (*interrupt_stream) (gpointer state);
   GDestroyNotify close_stream;
 } GstHistogramReaderClass;
 

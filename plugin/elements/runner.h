@@ -23,7 +23,8 @@ typedef struct {
   gint active; /* a BackendChoice; atomic */
   CuhistEngine *engine;
   guint n_threads;
-  Unpacked unpacked;
+  Rooms rooms;
+  GpuContext *frames_context; /* see Import */
   /* Optional: is called before an engine is freed, to free what belongs to it. */
   void (*leave_engine) (gpointer element);
   /* Of the last frame, for the debug log. */
@@ -35,14 +36,15 @@ void runner_init (Runner *runner, gpointer element);
 void runner_clear (Runner *runner);
 
 /* Functions that return FALSE have posted an error. */
-gboolean runner_start (Runner *runner, const GstStructure *settings);
+/* With @primary it starts in the GPU's primary context, and not in one of GStreamer's. */
+gboolean runner_start (Runner *runner, const GstStructure *settings, gboolean primary);
 void runner_stop (Runner *runner);
 gboolean runner_set_threads (Runner *runner, guint n_threads);
 
-/* Uses the engine on one mapped frame, and waits for it. */
-typedef bool (*FrameTask) (CuhistEngine *engine, const CuhistFrame *frame, gpointer stream,
-    gpointer data, CuhistError *error);
+/* Uses the engine on the pixels of the wanted frames, and waits for it. */
+typedef bool (*ImportTask) (
+    CuhistEngine *engine, gpointer cuda_stream, gpointer data, CuhistError *error);
 
-/* If the GPU fails, the task may be run again on the CPU. */
-gboolean runner_run (Runner *runner, const Signal *signal, const Geometry *geometry,
-    GstBuffer *buffer, GstMapFlags flags, FrameTask task, gpointer data);
+/* @intake has the frames of @buffer. If the GPU fails, the task may be run again on the CPU. */
+gboolean runner_run (Runner *runner, const Intake *intake, GstBuffer *buffer, GstMapFlags flags,
+    ImportTask task, gpointer data);

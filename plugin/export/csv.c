@@ -24,7 +24,8 @@
  * as a whole, and not of its regions. */
 static const char *const additions[] = {
   RECORD_COLUMNS "," REGION_COLUMNS "," CHANNEL_COLUMNS ",version",
-  "stream,running-time,stream-time,elapsed,wall-time,timecode,active-x,active-y,name,severity",
+  "stream,source-id,running-time,stream-time,elapsed,wall-time,timecode,active-x,active-y,name,"
+  "severity",
 };
 
 #define N_EDITIONS G_N_ELEMENTS (additions)

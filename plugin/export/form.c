@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-#define RESULT_FIELD "result"
-
 #if GST_CHECK_VERSION(1, 26, 0)
 typedef const GstIdStr *FieldId;
 #define MAP_IN_PLACE gst_structure_map_in_place_id_str

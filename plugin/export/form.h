@@ -10,6 +10,8 @@
 
 #include "result/column.h"
 
+#define RESULT_FIELD "result"
+
 typedef enum {
   COUNTS_ARRAY,
   COUNTS_PACKED,

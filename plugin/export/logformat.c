@@ -21,8 +21,11 @@ format_result (GString *text, LogStyle style, const Result *result)
   for (const Column *c = (const Column *) columns->data; c->flags & COLUMN_OF_FRAME; c++) {
     g_assert (record.n_entries < MAX_ENTRIES);
     Spare *spare = &spares[record.n_entries];
-    if (!(c->flags & (COLUMN_NOT_IN_LOGS | COLUMN_FIRST_IN_LOGS)))
-      entries[record.n_entries++] = (Entry){ c->key, c->type, column_read (c, result, 0, spare) };
+    if (c->flags & (COLUMN_NOT_IN_LOGS | COLUMN_FIRST_IN_LOGS))
+      continue;
+    const Value value = column_read (c, result, 0, spare);
+    if (!value.is_null || !(c->flags & COLUMN_OF_BATCH))
+      entries[record.n_entries++] = (Entry){ c->key, c->type, value };
   }
   style.format->write (text, style, &record);
 }
@@ -33,6 +36,9 @@ read_field (const GstStructure *alarm, const Entry *field)
 {
   guint64 natural;
   gdouble number;
+  guint small;
+  if (field->type == TYPE_UINT && gst_structure_get_uint (alarm, field->key, &small))
+    return natural_value (small);
   if (field->type == TYPE_TEXT)
     return text_value (gst_structure_get_string (alarm, field->key));
   if (field->type == TYPE_NUMBER)
@@ -46,16 +52,31 @@ format_alarm (GString *text, LogStyle style, const GstStructure *alarm)
 {
   Entry entries[] = {
     { "type", TYPE_TEXT, text_value ("alarm") },
-    { "version", TYPE_UINT, natural_value (LOG_VERSION) }, { "stream", TYPE_TEXT },
-    { "alarm", TYPE_TEXT }, { "state", TYPE_TEXT }, { "region", TYPE_TEXT },
-    { "frame", TYPE_UINT64 }, { "timestamp", TYPE_TIME }, { "value", TYPE_NUMBER },
-    { "threshold", TYPE_NUMBER }, { "name", TYPE_TEXT }, { "severity", TYPE_TEXT },
-    { "running-time", TYPE_TIME }, { "stream-time", TYPE_TIME }, { "elapsed", TYPE_TIME },
-    { "timecode", TYPE_TEXT }, { "wall-time", TYPE_TIME },
-    { "duration", TYPE_TIME }, /* only an end has one */
+    { "version", TYPE_UINT, natural_value (LOG_VERSION) },
+    { "stream", TYPE_TEXT },
+    { "alarm", TYPE_TEXT },
+    { "state", TYPE_TEXT },
+    { "region", TYPE_TEXT },
+    { "frame", TYPE_UINT64 },
+    { "timestamp", TYPE_TIME },
+    { "value", TYPE_NUMBER },
+    { "threshold", TYPE_NUMBER },
+    { "name", TYPE_TEXT },
+    { "severity", TYPE_TEXT },
+    { "running-time", TYPE_TIME },
+    { "stream-time", TYPE_TIME },
+    { "elapsed", TYPE_TIME },
+    { "timecode", TYPE_TEXT },
+    { "wall-time", TYPE_TIME },
+    /* Only a frame of a batch has the first of these, and only an end the second. */
+    { "source-id", TYPE_UINT },
+    { "duration", TYPE_TIME },
   };
-  const guint n_entries = G_N_ELEMENTS (entries) - !gst_structure_has_field (alarm, "duration");
-  for (guint i = 2; i < n_entries; i++)
+  guint n_entries = 2;
+  for (guint i = n_entries; i < G_N_ELEMENTS (entries); i++) {
     entries[i].value = read_field (alarm, &entries[i]);
+    if (i < G_N_ELEMENTS (entries) - 2 || !entries[i].value.is_null)
+      entries[n_entries++] = entries[i];
+  }
   style.format->write (text, style, &(LogRecord){ entries, n_entries });
 }

@@ -1,5 +1,6 @@
 plugin_sources += files(
   'alarmpair.c',
+  'carriers.c',
   'csv.c',
   'csvheader.c',
   'destination.c',
@@ -16,6 +17,9 @@ plugin_sources += files(
   'piperoom.c',
   'publisher.c',
   'resultobject.c',
+  'savedresult.c',
+  'savedschema.c',
   'shortest.cpp',
   'text.c',
+  'transport.c',
 )

@@ -4,6 +4,7 @@
 
 #include "publisher.h"
 
+#include "base/errors.h"
 #include "meta.h"
 #include "resultobject.h"
 
@@ -20,20 +21,28 @@ post_sum (gpointer element, gpointer data, Result *result)
 }
 
 void
-publisher_init (Publisher *publisher, gpointer element)
+publisher_init (Publisher *publisher, gpointer element, const char *name, Publishing how)
 {
-  *publisher = (Publisher){ element, .interval = { element, post_sum, publisher } };
+  *publisher = (Publisher){ element, name, how, { element, post_sum, publisher } };
+}
+
+static void
+drop_forms (Publisher *publisher)
+{
+  g_clear_pointer (&publisher->schema, schema_unref);
+  carriers_clear (&publisher->carriers);
+  gst_clear_message (&publisher->message);
+  gst_clear_buffer (&publisher->blank);
+  form_clear (&publisher->blank_form);
+  form_clear (&publisher->meta_form);
+  form_clear (&publisher->message_form);
 }
 
 void
 publisher_flush (Publisher *publisher)
 {
   interval_close (&publisher->interval);
-  gst_clear_message (&publisher->message);
-  gst_clear_buffer (&publisher->blank);
-  form_clear (&publisher->blank_form);
-  form_clear (&publisher->meta_form);
-  form_clear (&publisher->message_form);
+  drop_forms (publisher);
 }
 
 void
@@ -77,9 +86,18 @@ posts_each_frame (const Publisher *publisher)
 }
 
 void
-publisher_begin (Publisher *publisher, Result *result, GstBuffer *buffer)
+publisher_begin (Publisher *publisher, Result *result, GstBuffer *buffer, FrameMeta *frame_meta)
 {
+  if (publisher->schema != result->schema) {
+    drop_forms (publisher);
+    publisher->schema = schema_ref (result->schema);
+  }
   publisher->n_forms = 0;
+  publisher->frame_meta = publisher->how.attach_meta ? frame_meta : NULL;
+  if (publisher->frame_meta) {
+    publisher->carrier = carriers_take (&publisher->carriers, result);
+    publisher->forms[publisher->n_forms++] = &publisher->carrier->form;
+  }
   if (publisher->how.attach_meta) {
     prepare_meta (publisher, result, buffer);
     publisher->forms[publisher->n_forms++] = &publisher->meta_form;
@@ -100,6 +118,12 @@ publisher_finish (Publisher *publisher, Result *result)
   forms_write_measured (publisher->forms, publisher->n_forms, result, 0);
   if (publisher->how.attach_meta)
     form_finish (&publisher->meta_form);
+  GError *error = NULL;
+  if (publisher->frame_meta &&
+      !carrier_send (publisher->carrier, publisher->frame_meta, publisher->name, &error)) {
+    post_error (publisher->element, error);
+    return FALSE;
+  }
   if (!posts_each_frame (publisher))
     return !publisher->how.post_messages ||
         interval_add (&publisher->interval, result, publisher->how.interval);

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "form.h"
+#include "carriers.h"
 #include "result/sums.h"
 
 typedef struct {
@@ -15,25 +15,33 @@ typedef struct {
 
 typedef struct {
   GstElement *element;
+  const char *name; /* the element's stream name */
   Publishing how;
   Interval interval;
+  Schema *schema; /* that the forms are of */
   /* A buffer with a blank meta, since copying fields is much quicker than adding them. */
   GstBuffer *blank;
   Form blank_form, meta_form, message_form;
-  Form *forms[2]; /* those in use */
+  Carriers carriers;
+  /* Those in use. */
+  Form *forms[3];
   guint n_forms;
+  Carrier *carrier;
+  FrameMeta *frame_meta;
   /* The last one. It is used again once the application has let go of it, since making its fields
    * and freeing them takes longer than the GPU does to count. */
   GstMessage *message;
 } Publisher;
 
-void publisher_init (Publisher *publisher, gpointer element);
-/* Ends the interval. Call it whenever the schema changes. */
+void publisher_init (Publisher *publisher, gpointer element, const char *name, Publishing how);
+/* Ends the interval. */
 void publisher_configure (Publisher *publisher, Publishing how);
 /* Posts the interval so far, and lets go of all that it holds. */
 void publisher_flush (Publisher *publisher);
 
-/* Does all that it can before @result has its answers. With meta, @buffer must be writable. */
-void publisher_begin (Publisher *publisher, Result *result, GstBuffer *buffer);
+/* Does all that it can before @result has its answers. With meta, @buffer must be writable, and
+ * any @frame_meta is its own. */
+void publisher_begin (
+    Publisher *publisher, Result *result, GstBuffer *buffer, FrameMeta *frame_meta);
 /* Returns FALSE after posting an error. */
 gboolean publisher_finish (Publisher *publisher, Result *result);

@@ -33,24 +33,25 @@ memory_of (const Import *import)
 }
 
 static gboolean
-is_on_wanted_device (const CudaLink *link, GstCudaContext *context)
+claim (const Intake *intake, GstBuffer *buffer)
 {
-  guint device_id = (guint) link->device_id;
-  if (link->device_id >= 0 && (gpointer) context != link->bound)
-    g_object_get (context, "cuda-device-id", &device_id, NULL);
-  return device_id == (guint) link->device_id;
+  return gst_buffer_n_memory (buffer) == 1 &&
+      gst_is_cuda_memory (gst_buffer_peek_memory (buffer, 0));
 }
 
+/* With the engine on the CPU, GStreamer does all that there is to do. */
 static gboolean
-claim (Import *import)
+locate (Import *import, GError **error)
 {
-  if (gst_buffer_n_memory (import->buffer) != 1 ||
-      !gst_is_cuda_memory ((GstMemory *) memory_of (import)))
-    return FALSE;
-  GstCudaContext *context = memory_of (import)->context;
-  if (import->link && !import->signal->layout.unpacked &&
-      is_on_wanted_device (import->link, context))
-    import->context = context;
+  gpointer shared = memory_of (import)->context;
+  if (!import->link || import->intake->signal.layout.unpacked)
+    return TRUE;
+  if (!*import->context || (*import->context)->owner != shared) {
+    g_clear_pointer (import->context, gpu_context_unref);
+    if (!(*import->context = sharing_wrap (shared, error)))
+      return FALSE;
+  }
+  import->in_place = cuda_link_may_use (import->link, (*import->context)->gpu);
   return TRUE;
 }
 
@@ -60,26 +61,10 @@ stream_of (const Import *import)
   static GOnce once = G_ONCE_INIT;
   g_once (&once, look_up_stream_calls, NULL);
   /* In 1.22, producers finish before they push. Copies do not: see wait_for_copies (). */
-  if (!import->context || !memory_get_stream)
+  if (!import->in_place || !memory_get_stream)
     return import->link->own_stream;
   gpointer stream = memory_get_stream ((GstMemory *) memory_of (import));
   return stream ? stream_get_handle (stream) : NULL;
-}
-
-/* Returns NULL, or what the driver says is wrong. */
-static const char *
-wait_for_default_stream (GstCudaContext *context)
-{
-  CUresult result = CuCtxPushCurrent (gst_cuda_context_get_handle (context));
-  if (result == CUDA_SUCCESS) {
-    result = CuStreamSynchronize (NULL);
-    gst_cuda_context_pop (NULL);
-  }
-  if (result == CUDA_SUCCESS)
-    return NULL;
-  const char *reason = NULL;
-  CuGetErrorString (result, &reason);
-  return reason ? reason : "unknown error";
 }
 
 /* A copy goes to new memory: not to a pool's own, nor to any that has been here before. */
@@ -101,27 +86,30 @@ wait_for_copies (const Import *import, GError **error)
   GstMemory *memory = import->maps[0].memory;
   if (!(import->flags & GST_MAP_WRITE) && !may_be_a_new_copy (import, memory))
     return TRUE;
-  const char *reason = wait_for_default_stream (import->context);
-  if (reason)
-    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_FAILED,
-        "CUDA error while waiting for a frame: %s", reason);
-  else
-    gst_mini_object_set_qdata (GST_MINI_OBJECT (memory), is_filled, GINT_TO_POINTER (TRUE), NULL);
-  return !reason;
+  if (!gpu_context_wait (*import->context, error))
+    return FALSE;
+  gst_mini_object_set_qdata (GST_MINI_OBJECT (memory), is_filled, GINT_TO_POINTER (TRUE), NULL);
+  return TRUE;
 }
 
 /* GStreamer does not say why a map failed. A fault that lasts is returned by any further call. */
 static void
 add_lasting_fault (GstCudaContext *context, GError **error)
 {
-  const char *reason = wait_for_default_stream (context);
-  if (!reason)
+  CUresult result = CuCtxPushCurrent (gst_cuda_context_get_handle (context));
+  if (result == CUDA_SUCCESS) {
+    result = CuStreamSynchronize (NULL);
+    gst_cuda_context_pop (NULL);
+  }
+  if (result == CUDA_SUCCESS)
     return;
+  const char *reason = NULL;
+  CuGetErrorString (result, &reason);
   g_clear_error (error);
   g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ,
       "Frames in CUDA memory are out of reach until the process restarts, because their GPU has "
       "failed: %s",
-      reason);
+      reason ? reason : "unknown error");
 }
 
 static gboolean
@@ -130,12 +118,12 @@ map (Import *import, GError **error)
   /* Mapping can replace the memory with a copy. */
   const GstVideoInfo layout = memory_of (import)->info;
   import->stream = import->link ? stream_of (import) : NULL;
-  if (planes_map (import, &layout, import->flags | (import->context ? GST_MAP_CUDA : 0), error))
-    return !import->context || memory_get_stream || wait_for_copies (import, error);
+  if (planes_map (import, &layout, import->flags | (import->in_place ? GST_MAP_CUDA : 0), error))
+    return !import->in_place || memory_get_stream || wait_for_copies (import, error);
   if ((*error)->domain == GST_RESOURCE_ERROR)
     add_lasting_fault (memory_of (import)->context, error);
   return FALSE;
 }
 
-const Importer cuda_importer = { "CUDA", GST_CAPS_FEATURE_MEMORY_CUDA_MEMORY, claim, map,
-  planes_unmap };
+const Importer cuda_importer = { "CUDA", GST_CAPS_FEATURE_MEMORY_CUDA_MEMORY, .claim = claim,
+  .locate = locate, .map = map, .unmap = planes_unmap };

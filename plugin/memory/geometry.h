@@ -21,6 +21,11 @@ typedef struct {
 
 gboolean geometry_of_buffer (
     Geometry *geometry, const Signal *signal, GstBuffer *buffer, GError **error);
+/* Of a frame that states its own size, and has no crop. */
+gboolean geometry_of_surface (Geometry *geometry, const Signal *signal, guint width, guint height,
+    GstBuffer *buffer, GError **error);
+/* The engine's frame, but for its planes. */
+CuhistFrame geometry_pixels (const Geometry *geometry, gboolean on_device);
 /* From a rectangle in the picture to one in the buffer's own rows. */
 CuhistRect geometry_place (const Geometry *geometry, CuhistRect rect);
 /* How many of the buffer's rows are above row @y of the frame. */

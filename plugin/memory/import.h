@@ -4,39 +4,45 @@
 
 #pragma once
 
-#include "cudalink.h"
-#include "geometry.h"
-
-/* Room for a frame that must be unpacked. It only grows. */
-typedef struct {
-  guint8 *data; /* to g_free () */
-  gsize size;
-} Unpacked;
+#include "gpu/cudalink.h"
+#include "intake.h"
+#include "room.h"
 
 typedef struct {
   /* The caller sets these. */
   GstBuffer *buffer;
-  const Signal *signal;
-  const Geometry *geometry;
+  const Intake *intake; /* which has the buffer's frames */
   GstMapFlags flags;
   const CudaLink *link; /* NULL: the engine is on the CPU */
-  Unpacked *unpacked;
+  Rooms *rooms;
+  /* Of the memory of an earlier import, which the importer may replace; or NULL. */
+  GpuContext **context;
 
   /* The importer sets the rest. */
-  gpointer context; /* the GstCudaContext in which it is read in place; NULL: it is on the host */
-  gpointer stream;  /* a CUstream */
-  CuhistFrame frame;
+  gboolean in_place; /* it is used on the GPU, in that context; else it is on the host */
+  gpointer stream;   /* a CUstream */
   GstMapInfo maps[CUHIST_MAX_PLANES];
   guint n_maps;
+  gpointer own; /* for the importer's use */
 } Import;
 
 typedef struct {
   const char *name;
   const char *caps_feature; /* NULL: system memory's */
-  /* Whether the buffer is of its kind. If so, it sets the context. */
-  gboolean (*claim) (Import *import);
-  /* Sets the frame and the stream. The link is then bound to the context, if there is one. */
+  /* Optional, for memory that describes its own frames: adds them to the intake. */
+  gboolean (*list) (Intake *intake, GstBuffer *buffer, const GstSegment *segment, GError **error);
+  /* Whether the buffer is of its kind. The last importer is not asked. */
+  gboolean (*claim) (const Intake *intake, GstBuffer *buffer);
+  /* Optional, for memory that a GPU has: sets the context, and whether it is used in place. */
+  gboolean (*locate) (Import *import, GError **error);
+  /* Sets the stream, and the pixels of each wanted frame. In place, the link is then bound to the
+   * context. */
   gboolean (*map) (Import *import, GError **error);
-  /* Is called even if mapping fails. */
+  /* Optional: makes what has been drawn the buffer's. */
+  gboolean (*write_back) (Import *import, GError **error);
+  /* Is called even if locating or mapping fails. */
   void (*unmap) (Import *import);
+  /* Optional, for pixels that a writable buffer may still share: a buffer to draw on, which is
+   * @buffer itself or a new one. */
+  GstBuffer *(*unshare) (GstBuffer *buffer, GError **error);
 } Importer;

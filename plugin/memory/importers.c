@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Finds a buffer's importer, and makes caps from all of them. */
+/* Finds a buffer's importer, and its frames. */
 
 #include "importers.h"
 
@@ -10,32 +10,25 @@
 IMPORTERS (DECLARE)
 
 #define ADDRESS(name) &name##_importer,
-static const Importer *const importers[] = { IMPORTERS (ADDRESS) };
+const Importer *const importers[] = { IMPORTERS (ADDRESS) NULL };
 
 const Importer *
-importer_for (Import *import)
+importer_for (const Intake *intake, GstBuffer *buffer)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (importers); i++) {
-    if (importers[i]->claim (import))
-      return importers[i];
-  }
-  /* The last one takes any memory. */
-  g_assert_not_reached ();
+  const Importer *const *importer = importers;
+  while (importer[1] && !(*importer)->claim (intake, buffer))
+    importer++;
+  return *importer;
 }
 
-GstCaps *
-importers_caps (gboolean to_paint)
+gboolean
+list_frames (Intake *intake, GstBuffer *buffer, const GstSegment *segment, GError **error)
 {
-  g_autoptr (GstCaps) in_system_memory = supported_caps (to_paint);
-  GstCaps *caps = gst_caps_new_empty ();
-  for (gsize i = 0; i < G_N_ELEMENTS (importers); i++) {
-    const char *feature = importers[i]->caps_feature;
-    if (feature)
-      gst_caps_append_structure_full (caps,
-          gst_structure_copy (gst_caps_get_structure (in_system_memory, 0)),
-          gst_caps_features_from_string (feature));
-    else
-      gst_caps_append (caps, gst_caps_copy (in_system_memory));
-  }
-  return caps;
+  const Importer *importer = importer_for (intake, buffer);
+  g_array_set_size (intake->frames, 0);
+  if (importer->list)
+    return importer->list (intake, buffer, segment, error);
+  Frame *frame = intake_add_frame (intake, buffer, segment);
+  frame->signal = &intake->signal;
+  return geometry_of_buffer (&frame->geometry, frame->signal, buffer, error);
 }

@@ -6,7 +6,10 @@
 
 #include "import.h"
 
-/* The first that claims the buffer. The last claims any. */
-const Importer *importer_for (Import *import);
-/* All that can be read, or with @to_paint all that can also be drawn on. */
-GstCaps *importers_caps (gboolean to_paint);
+/* It ends with NULL. */
+extern const Importer *const importers[];
+
+/* The first that claims the buffer, or else the last. */
+const Importer *importer_for (const Intake *intake, GstBuffer *buffer);
+/* Fills the intake's frames, in the order that they have in @buffer. None is wanted yet. */
+gboolean list_frames (Intake *intake, GstBuffer *buffer, const GstSegment *segment, GError **error);

@@ -1,17 +1,18 @@
-# A row for each kind of memory: NAME.c. The first that claims a buffer takes it.
-importers = have_cuda ? ['cuda'] : []
+# A row for each kind of memory: NAME.c. The first that claims a buffer takes it, and the last takes any.
+importers = have_cuda_memory ? ['cuda'] : []
+if have_deepstream
+  importers += 'nvmm'
+  subdir('nvmm')
+endif
 importers += 'system'
 
 plugin_sources += files(
+  'caps.c',
+  'frame.c',
   'geometry.c',
   'importers.c',
+  'intake.c',
   'planes.c',
+  'room.c',
   'unpack.c',
 )
-
-if have_cuda
-  plugin_deps += [gst_cuda_dep, cuda_headers_dep, dependency('dl')]
-  plugin_sources += files('cudalink.c', 'pinnedpool.c')
-else
-  plugin_sources += files('cudalink-absent.c')
-endif

@@ -5,6 +5,7 @@
 #include "planes.h"
 
 #include "base/errors.h"
+#include "caps.h"
 #include "unpack.h"
 
 /* Maps the memories that hold the bytes from @offset to @end, unless the last map has them. */
@@ -26,12 +27,14 @@ map_plane (Import *import, guint index, gsize offset, gsize end, GstMapFlags fla
   } else if (gst_buffer_map_range (import->buffer, first, (gint) length, map, flags)) {
     import->n_maps++;
   } else {
-    g_set_error_literal (
-        error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ, "A buffer's memory cannot be mapped");
+    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_READ,
+        "A buffer's memory cannot be mapped: put %s in front",
+        memory_remedy (import->intake->memory));
     return FALSE;
   }
-  import->frame.planes[index].data = map->data + skip;
-  import->frame.planes[index].size = map->size - skip;
+  CuhistPlane *plane = &intake_frame (import->intake, 0)->pixels.planes[index];
+  plane->data = map->data + skip;
+  plane->size = map->size - skip;
   return TRUE;
 }
 
@@ -39,18 +42,13 @@ gboolean
 planes_map (Import *import, const GstVideoInfo *layout, GstMapFlags flags, GError **error)
 {
   const GstVideoMeta *meta = gst_buffer_get_video_meta (import->buffer);
-  const Signal *signal = import->signal;
-  const Geometry *geometry = import->geometry;
+  Frame *frame = intake_frame (import->intake, 0);
+  const Signal *signal = frame->signal;
   const gsize *offsets = meta ? meta->offset : layout->offset;
   const gint *strides = meta ? meta->stride : layout->stride;
   const guint n_planes = GST_VIDEO_INFO_N_PLANES (&signal->info);
   const gsize size = gst_buffer_get_size (import->buffer);
-  import->frame = (CuhistFrame){
-    .width = geometry->width,
-    .height = geometry_rows_above (geometry, geometry->height),
-    .on_device = import->context != NULL,
-    .interlaced = geometry->interlaced,
-  };
+  frame->pixels = geometry_pixels (&frame->geometry, import->in_place);
 
   for (guint i = 0; i < n_planes; i++) {
     if (strides[i] < 0)
@@ -61,9 +59,9 @@ planes_map (Import *import, const GstVideoInfo *layout, GstMapFlags flags, GErro
       end = offsets[k] > offsets[i] ? MIN (end, offsets[k]) : end;
     if (!map_plane (import, i, offsets[i], end, flags, error))
       return FALSE;
-    import->frame.planes[i].stride = (gsize) strides[i];
+    frame->pixels.planes[i].stride = (gsize) strides[i];
   }
-  return !signal->layout.unpacked || unpack_frame (&import->frame, signal, import->unpacked, error);
+  return !signal->layout.unpacked || unpack_frame (&frame->pixels, signal, import->rooms, error);
 }
 
 void

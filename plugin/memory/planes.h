@@ -6,6 +6,7 @@
 
 #include "import.h"
 
-/* Sets the import's frame. The buffer's video meta says where its planes are, or else @layout. */
+/* Sets the pixels of its one frame. The buffer's video meta says where its planes are, or else
+ * @layout. */
 gboolean planes_map (Import *import, const GstVideoInfo *layout, GstMapFlags flags, GError **error);
 void planes_unmap (Import *import);

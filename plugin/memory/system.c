@@ -5,16 +5,10 @@
 #include "planes.h"
 
 static gboolean
-claim (Import *import)
-{
-  return TRUE;
-}
-
-static gboolean
 map (Import *import, GError **error)
 {
   import->stream = import->link ? import->link->own_stream : NULL;
-  return planes_map (import, &import->signal->info, import->flags, error);
+  return planes_map (import, &import->intake->signal.info, import->flags, error);
 }
 
-const Importer system_importer = { "system", NULL, claim, map, planes_unmap };
+const Importer system_importer = { "system", .map = map, .unmap = planes_unmap };

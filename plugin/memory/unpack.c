@@ -30,22 +30,8 @@ packed_plane_size (const GstVideoInfo *usual, guint plane, gint stride)
       : (guint64) stride * GST_VIDEO_INFO_COMP_HEIGHT (usual, components[0]);
 }
 
-static gboolean
-reserve (Unpacked *unpacked, gsize size, GError **error)
-{
-  if (size <= unpacked->size)
-    return TRUE;
-  g_free (unpacked->data);
-  unpacked->data = g_try_malloc (size);
-  unpacked->size = unpacked->data ? size : 0;
-  if (!unpacked->data)
-    g_set_error (error, GST_RESOURCE_ERROR, GST_RESOURCE_ERROR_NO_SPACE_LEFT,
-        "A frame cannot be unpacked: out of memory for %zu bytes", size);
-  return unpacked->data != NULL;
-}
-
 gboolean
-unpack_frame (CuhistFrame *frame, const Signal *signal, Unpacked *unpacked, GError **error)
+unpack_frame (CuhistFrame *frame, const Signal *signal, Rooms *rooms, GError **error)
 {
   const GstVideoFormatInfo *format = signal->info.finfo;
   gpointer planes[GST_VIDEO_MAX_PLANES] = { NULL };
@@ -69,11 +55,12 @@ unpack_frame (CuhistFrame *frame, const Signal *signal, Unpacked *unpacked, GErr
       g_str_has_prefix (format->name, "MT2110") ? GST_ROUND_UP_16 (frame->width) : frame->width;
   const gsize stride =
       GST_ROUND_UP_64 (frame->width) * 4 * signal->layout.format.components[0].word_bytes;
-  if (!reserve (unpacked, stride * frame->height, error))
+  guint8 *room = rooms_take (rooms, stride * frame->height, error);
+  if (!room)
     return FALSE;
   for (guint y = 0; y < frame->height; y++)
-    format->unpack_func (format, GST_VIDEO_PACK_FLAG_TRUNCATE_RANGE, unpacked->data + y * stride,
-        planes, strides, 0, (gint) y, (gint) width);
-  frame->planes[0] = (CuhistPlane){ unpacked->data, stride, stride * frame->height };
+    format->unpack_func (format, GST_VIDEO_PACK_FLAG_TRUNCATE_RANGE, room + y * stride, planes,
+        strides, 0, (gint) y, (gint) width);
+  frame->planes[0] = (CuhistPlane){ room, stride, stride * frame->height };
   return TRUE;
 }

@@ -4,8 +4,8 @@
 
 #pragma once
 
-#include "import.h"
+#include "room.h"
+#include "signal/signal.h"
 
-/* Unpacks @frame, which is in host memory, into @unpacked, and points it there. */
-gboolean unpack_frame (
-    CuhistFrame *frame, const Signal *signal, Unpacked *unpacked, GError **error);
+/* Unpacks @frame, which is in host memory, into one of the @rooms, and points it there. */
+gboolean unpack_frame (CuhistFrame *frame, const Signal *signal, Rooms *rooms, GError **error);

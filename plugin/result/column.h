@@ -40,6 +40,7 @@ typedef enum {
   COLUMN_OF_SUMMARY = 16,
   COLUMN_OFTEN_NULL = 32,    /* of the frame, and null throughout many streams */
   COLUMN_FIRST_IN_LOGS = 64, /* so format_result () writes it itself */
+  COLUMN_OF_BATCH = 128,     /* logs leave it out where it is null */
 } ColumnFlags;
 
 /* Room for text that a value must make up. */

@@ -58,6 +58,13 @@ read_stream (const Cell *cell)
 }
 
 static Value
+read_source_id (const Cell *cell)
+{
+  const Source *source = &cell->result->header.source;
+  return (Value){ !source->is_known, .natural = source->id };
+}
+
+static Value
 read_n_regions (const Cell *cell)
 {
   return natural_value (cell->result->regions->len);
@@ -79,6 +86,7 @@ add_frame_columns (ColumnList *list)
     { "colorimetry", TYPE_TEXT, 0, read_colorimetry },
     { "backend", TYPE_TEXT, COLUMN_MEASURED, read_backend },
     { "stream", TYPE_TEXT, 0, read_stream },
+    { "source-id", TYPE_UINT, COLUMN_OFTEN_NULL | COLUMN_OF_BATCH, read_source_id },
     { "elapsed", TYPE_TIME, 0, read_header_uint64, HEADER (times.elapsed) },
     { "timecode", TYPE_TEXT, COLUMN_OFTEN_NULL, read_timecode },
     { "wall-time", TYPE_UINT64, COLUMN_OFTEN_NULL, read_header_uint64, HEADER (times.wall_time) },

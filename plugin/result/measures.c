@@ -7,10 +7,10 @@
 /* A channel, with Bayer's other green as its partner. */
 typedef struct {
   const Channel *channel, *partner;
-} Source;
+} Measured;
 
 static void
-add_measure (ColumnList *list, const char *key, Value (*read) (const Cell *), Source source,
+add_measure (ColumnList *list, const char *key, Value (*read) (const Cell *), Measured source,
     guint argument, ColumnFlags flags)
 {
   column_list_add (list,
@@ -20,7 +20,7 @@ add_measure (ColumnList *list, const char *key, Value (*read) (const Cell *), So
 
 /* These ask the channel and then its partner, and return the first question. */
 static guint
-ask_mean_light (ColumnList *list, Source source)
+ask_mean_light (ColumnList *list, Measured source)
 {
   const guint first = ask_light (list->questions, source.channel, &list->schema->signal);
   if (source.partner)
@@ -29,7 +29,7 @@ ask_mean_light (ColumnList *list, Source source)
 }
 
 static guint
-ask_share_of (ColumnList *list, Source source, gdouble lowest, gdouble highest)
+ask_share_of (ColumnList *list, Measured source, gdouble lowest, gdouble highest)
 {
   const guint first = ask_share (list->questions, source.channel, lowest, highest);
   if (source.partner)
@@ -82,20 +82,20 @@ read_ev_error (const Cell *cell)
 }
 
 /* Luma, or Bayer's greens. */
-static Source
+static Measured
 exposure_source (const Channels *channels)
 {
   const Channel *luma = channels_shown (channels, "y"), *gr = channels_shown (channels, "gr"),
                 *gb = channels_shown (channels, "gb");
   if (gr)
-    return (Source){ gr, gb };
-  return (Source){ luma ? luma : gb };
+    return (Measured){ gr, gb };
+  return (Measured){ luma ? luma : gb };
 }
 
 static void
 add_exposure (ColumnList *list)
 {
-  const Source luma = exposure_source (&list->schema->channels);
+  const Measured luma = exposure_source (&list->schema->channels);
   if (!luma.channel)
     return;
   const Range range = luma.channel->range;
@@ -129,10 +129,10 @@ static void
 add_white_balance (ColumnList *list)
 {
   const Channels *channels = &list->schema->channels;
-  const Source red = { channels_counted (channels, UNCLIPPED_RED) },
-               blue = { channels_counted (channels, UNCLIPPED_BLUE) },
-               green = { channels_counted (channels, UNCLIPPED_GREEN),
-                 channels_counted (channels, UNCLIPPED_SECOND_GREEN) };
+  const Measured red = { channels_counted (channels, UNCLIPPED_RED) },
+                 blue = { channels_counted (channels, UNCLIPPED_BLUE) },
+                 green = { channels_counted (channels, UNCLIPPED_GREEN),
+                   channels_counted (channels, UNCLIPPED_SECOND_GREEN) };
   if (!red.channel)
     return;
   const guint first_question = ask_mean_light (list, red);
@@ -171,7 +171,7 @@ static void
 add_light (ColumnList *list)
 {
   const Channels *channels = &list->schema->channels;
-  const Source brightest = { list->schema->signal.curve == CURVE_PQ
+  const Measured brightest = { list->schema->signal.curve == CURVE_PQ
         ? channels_shown (channels, "maxrgb")
         : channels_counted (channels, HLG_LIGHT) };
   if (!brightest.channel)

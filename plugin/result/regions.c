@@ -4,11 +4,7 @@
 
 #include "regions.h"
 
-#include <gst/video/video.h>
 #include <math.h>
-#ifdef HAVE_ANALYTICS
-#include <gst/analytics/analytics.h>
-#endif
 
 #include "base/errors.h"
 #include "base/parse.h"
@@ -130,10 +126,6 @@ typedef struct {
 static void
 add_region (List *list, Region region, gint64 x0, gint64 y0, gint64 x1, gint64 y1)
 {
-  if (list->regions->len == list->rules->limit) {
-    list->skipped++;
-    return;
-  }
   const gint64 width = list->picture.width, height = list->picture.height;
   x0 = CLAMP (x0, 0, width);
   y0 = CLAMP (y0, 0, height);
@@ -156,50 +148,40 @@ to_pixels (const NamedRegion *region, gdouble position, gint64 size)
 
 /* Detectors mark the whole frame, of which the picture may be a part. */
 static void
-add_detection (List *list, Region region, gint64 x, gint64 y, gint64 width, gint64 height)
+add_detection (List *list, const Detection *found)
 {
-  x -= list->picture.x;
-  y -= list->picture.y;
-  add_region (list, region, x, y, x + width, y + height);
+  const gint64 x = found->x - list->picture.x, y = found->y - list->picture.y;
+  if (list->regions->len == list->rules->limit) {
+    list->skipped++;
+    return;
+  }
+  char *label =
+      found->label ? g_strndup (found->label, strnlen (found->label, found->label_room)) : NULL;
+  add_region (
+      list, (Region){ .label = label, .id = found->id }, x, y, x + found->width, y + found->height);
 }
 
 static void
-add_detections (List *list, GstBuffer *buffer)
+region_clear (gpointer region)
 {
-  gpointer state = NULL;
-  GstMeta *meta;
-  while ((meta = gst_buffer_iterate_meta_filtered (
-              buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE))) {
-    /* Detectors store a box that starts left of the frame as a wrapped negative number. */
-    const GstVideoRegionOfInterestMeta *roi = (GstVideoRegionOfInterestMeta *) meta;
-    add_detection (list, (Region){ .label = g_quark_to_string (roi->roi_type), .id = roi->id },
-        (gint32) roi->x, (gint32) roi->y, roi->w, roi->h);
-  }
-
-#ifdef HAVE_ANALYTICS
-  state = NULL;
-  while ((meta = gst_buffer_iterate_meta_filtered (
-              buffer, &state, GST_ANALYTICS_RELATION_META_API_TYPE))) {
-    gpointer position = NULL;
-    GstAnalyticsODMtd object;
-    while (gst_analytics_relation_meta_iterate ((GstAnalyticsRelationMeta *) meta, &position,
-        gst_analytics_od_mtd_get_mtd_type (), &object)) {
-      gint x, y, width, height;
-      gfloat confidence;
-      Region region = { .label = g_quark_to_string (gst_analytics_od_mtd_get_obj_type (&object)),
-        .id = (gint) object.id };
-      if (gst_analytics_od_mtd_get_location (&object, &x, &y, &width, &height, &confidence))
-        add_detection (list, region, x, y, width, height);
-    }
-  }
-#endif
+  g_free (((Region *) region)->label);
 }
 
 GArray *
-region_rules_apply (const RegionRules *rules, CuhistRect picture, GstBuffer *buffer, guint *skipped)
+regions_new (guint room)
+{
+  GArray *regions = g_array_sized_new (FALSE, FALSE, sizeof (Region), room);
+  g_array_set_clear_func (regions, region_clear);
+  return regions;
+}
+
+GArray *
+region_rules_apply (const RegionRules *rules, CuhistRect picture, const Detection *detections,
+    guint n_detections, guint *skipped)
 {
   const guint width = picture.width, height = picture.height;
-  List list = { rules, g_array_sized_new (FALSE, FALSE, sizeof (Region), rules->n_fixed), picture };
+  const guint room = MIN (rules->n_fixed + n_detections, rules->limit);
+  List list = { rules, regions_new (room), picture };
   for (guint i = 0; i < rules->named->len; i++) {
     const NamedRegion *region = &g_array_index (rules->named, NamedRegion, i);
     const gdouble *g = region->geometry;
@@ -213,8 +195,8 @@ region_rules_apply (const RegionRules *rules, CuhistRect picture, GstBuffer *buf
       add_region (&list, (Region){ 0 }, column * width / columns, row * height / rows,
           (column + 1) * width / columns, (row + 1) * height / rows);
   }
-  if (rules->detections)
-    add_detections (&list, buffer);
+  for (guint i = 0; i < n_detections; i++)
+    add_detection (&list, &detections[i]);
   *skipped = list.skipped;
   return list.regions;
 }

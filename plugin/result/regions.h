@@ -6,6 +6,7 @@
 
 #include <gst/gst.h>
 
+#include "batch/batchmeta.h"
 #include "cuhist.h"
 
 /* What the settings ask for. */
@@ -21,9 +22,12 @@ typedef struct {
 typedef struct {
   CuhistRect rect;  /* relative to the picture, and inside it */
   const char *name; /* belongs to the rules; NULL for a detection */
-  const char *label;
+  char *label;
   gint id;
 } Region;
+
+/* An empty array of them, which frees their labels. */
+GArray *regions_new (guint room);
 
 /* Clear @rules even if this fails. */
 gboolean region_rules_init (
@@ -32,8 +36,8 @@ void region_rules_clear (RegionRules *rules);
 /* The index of a named region or a zone, or -1. */
 gint region_rules_find (const RegionRules *rules, const char *name);
 
-/* The Regions of a @picture in @buffer. Detections past the limit are counted in @skipped. */
-GArray *region_rules_apply (
-    const RegionRules *rules, CuhistRect picture, GstBuffer *buffer, guint *skipped);
+/* The Regions of a @picture. Detections past the limit are counted in @skipped. */
+GArray *region_rules_apply (const RegionRules *rules, CuhistRect picture,
+    const Detection *detections, guint n_detections, guint *skipped);
 /* The name of the first named region that is wholly outside such a @picture, or NULL. */
 const char *region_rules_find_outside (const RegionRules *rules, CuhistRect picture);

@@ -6,11 +6,14 @@
 #pragma once
 
 #include "schema.h"
+#include "signal/source.h"
 #include "signal/times.h"
 
 typedef struct {
   Times times;
-  guint width, height;      /* of the picture */
+  Source source;
+  guint n_together;    /* the results that its element made of the same buffer, itself included */
+  guint width, height; /* of the picture */
   guint active_x, active_y; /* where that is, if it is the active area */
   CuhistRect inside;        /* the part of it that is not black bars */
   guint64 serial;           /* counts the stream's measured frames */

@@ -144,7 +144,8 @@ schema_new (
   g_autoptr (Schema) schema = g_atomic_rc_box_new (Schema);
   *schema = (Schema){ *from_caps, .needed_shares = g_array_new (FALSE, FALSE, sizeof (NeededShare)),
     .active_area = SETTING (settings, "active-area", boolean),
-    .needs_bars = needs_have_kind (needs, NEED_BARS) };
+    .needs_bars = needs_have_kind (needs, NEED_BARS), .settings = gst_structure_copy (settings),
+    .needs = g_array_copy ((Needs *) needs) };
   const gboolean sums = needs_have_kind (needs, NEED_SUMS);
   if (!correct_signal (&schema->signal, settings, error) ||
       !channels_init (&schema->channels, &schema->signal, settings, needs, error) ||
@@ -181,6 +182,8 @@ schema_clear (gpointer data)
   g_free (schema->sdr_levels);
   g_clear_pointer (&schema->refused, g_array_unref);
   g_free (schema->refusal);
+  gst_structure_free (schema->settings);
+  g_array_unref (schema->needs);
 }
 
 void

@@ -36,6 +36,9 @@ typedef struct {
   gboolean has_max_fall, needs_bars;
   /* The SDR level of each code of a thumbnail; NULL where that is just its level. */
   gfloat *sdr_levels;
+  /* What it was made from, with the signal. */
+  GstStructure *settings;
+  Needs *needs;
   /* Needs that would not fit, and why; NULL if all did. */
   Needs *refused;
   char *refusal;

@@ -74,9 +74,9 @@ sum_add_at (Sum *sum, Result *result, const Times *times, GError **error)
     return sum_failed (&cause, error);
   }
 
-  if (!sum->latest || times->frame < sum->first.frame)
+  if (!sum->latest || times->position < sum->first.position)
     sum->first = *times;
-  if (!sum->latest || times->frame > sum->last.frame)
+  if (!sum->latest || times->position > sum->last.position)
     sum->last = *times;
   sum->frames = sum->latest ? sum->frames + 1 : 1;
   g_clear_pointer (&sum->latest, result_unref);

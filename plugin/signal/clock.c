@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Times each buffer, and decides which timestamps to believe. */
+/* Times each frame, and decides which timestamps to believe. */
 
 #include "clock.h"
 
@@ -30,24 +30,24 @@ wall_time (void)
 }
 
 static Times
-times_of_buffer (const GstSegment *segment, GstBuffer *buffer)
+times_of_stamp (const Stamp *stamp)
 {
-  const GstVideoTimeCodeMeta *meta = gst_buffer_get_video_time_code_meta (buffer);
+  const GstSegment *segment = stamp->segment;
   Times times = {
     .frames = 1,
-    .timestamp = GST_BUFFER_PTS (buffer),
+    .timestamp = stamp->timestamp,
     .stream_time = GST_CLOCK_TIME_NONE,
     .running_time = GST_CLOCK_TIME_NONE,
-    .duration = GST_BUFFER_DURATION (buffer),
-    .has_timecode = meta != NULL,
+    .duration = stamp->duration,
+    .has_timecode = stamp->timecode != NULL,
     .rate = segment->rate != 0 ? segment->rate : 1,
   };
   if (segment->format == GST_FORMAT_TIME) {
     times.stream_time = gst_segment_to_stream_time (segment, GST_FORMAT_TIME, times.timestamp);
     times.running_time = gst_segment_to_running_time (segment, GST_FORMAT_TIME, times.timestamp);
   }
-  if (meta) {
-    times.timecode = meta->tc;
+  if (stamp->timecode) {
+    times.timecode = *stamp->timecode;
     times.timecode.config.latest_daily_jam = NULL;
   }
   return times;
@@ -63,14 +63,9 @@ shortest_recent_step (const Clock *clock)
 }
 
 static Periods
-periods_of (const Clock *clock, const Signal *signal, gdouble rate)
+periods_of (const Clock *clock, const Stamp *stamp, gdouble rate)
 {
-  const GstVideoInfo *info = &signal->info;
-  const guint64 fields = info->interlace_mode == GST_VIDEO_INTERLACE_MODE_ALTERNATE ? 2 : 1;
-  Periods periods = { 0 };
-  if (info->fps_n > 0)
-    periods.nominal =
-        scale_time (GST_SECOND * (guint64) info->fps_d / (fields * info->fps_n), 1 / ABS (rate));
+  Periods periods = { scale_time (stamp->nominal_period, 1 / ABS (rate)) };
   /* Containers round steps, and some state their time base as the rate. */
   const GstClockTime shortest = shortest_recent_step (clock);
   periods.usual = shortest > periods.nominal + periods.nominal / 2 ? shortest : periods.nominal;
@@ -177,13 +172,14 @@ set_periods (Clock *clock, Times *next, Periods periods)
 }
 
 Times
-clock_advance (Clock *clock, const Signal *signal, const GstSegment *segment, GstBuffer *buffer)
+clock_advance (Clock *clock, const Stamp *stamp)
 {
-  Times next = times_of_buffer (segment, buffer);
-  next.frame = clock->n_buffers++;
+  Times next = times_of_stamp (stamp);
+  next.position = clock->n_frames++;
+  next.frame = stamp->has_number ? stamp->number : next.position;
   next.wall_time = clock->is_live ? wall_time () : GST_CLOCK_TIME_NONE;
-  set_elapsed (clock, &next, periods_of (clock, signal, next.rate));
-  set_periods (clock, &next, periods_of (clock, signal, next.rate));
+  set_elapsed (clock, &next, periods_of (clock, stamp, next.rate));
+  set_periods (clock, &next, periods_of (clock, stamp, next.rate));
   return clock->last = next;
 }
 

@@ -7,15 +7,24 @@
 
 #pragma once
 
-#include "signal.h"
 #include "times.h"
 
 #define RECENT_STEPS 8
 
+/* What upstream says about the time of one frame. */
+typedef struct {
+  const GstSegment *segment;
+  GstClockTime timestamp, duration;
+  GstClockTime nominal_period;      /* 0 at a variable rate */
+  const GstVideoTimeCode *timecode; /* may be NULL */
+  gboolean has_number;              /* or else frames are counted */
+  guint number;
+} Stamp;
+
 /* It starts zeroed. */
 typedef struct {
   gboolean is_live; /* its owner sets this */
-  guint64 n_buffers;
+  guint64 n_frames;
   Times last;
   GstClockTime stand_in; /* for the last frame's time on screen, if the next timestamp is no use */
   gboolean is_anchored;
@@ -24,8 +33,7 @@ typedef struct {
   guint64 n_steps;
 } Clock;
 
-/* Call for each of the stream's buffers in turn. */
-Times clock_advance (
-    Clock *clock, const Signal *signal, const GstSegment *segment, GstBuffer *buffer);
+/* Call for each of the stream's frames in turn. */
+Times clock_advance (Clock *clock, const Stamp *stamp);
 /* After a flush: the next frame follows the last, whatever its timestamp. */
 void clock_restart (Clock *clock);

@@ -301,6 +301,22 @@ pixel_layout_for_bayer (const char *name, PixelLayout *layout)
   return TRUE;
 }
 
+gboolean
+pixel_layout_widen (PixelLayout *layout, guint bits)
+{
+  for (guint i = 0; i < layout->format.n_components; i++) {
+    CuhistComponent *c = &layout->format.components[i];
+    if (layout->unpacked || c->word_bytes != 1 || c->group_samples != 1 || bits > 16)
+      return FALSE;
+    c->word_bytes *= 2;
+    c->group_bytes *= 2;
+    c->offset[0] *= 2;
+    c->depth = bits;
+    c->shift[0] = 16 - bits;
+  }
+  return TRUE;
+}
+
 GstCaps *
 supported_caps (gboolean to_paint)
 {

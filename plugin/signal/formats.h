@@ -18,6 +18,9 @@ typedef struct {
 /* FALSE if the format cannot be read. */
 gboolean pixel_layout_for_video (const GstVideoFormatInfo *info, PixelLayout *layout);
 gboolean pixel_layout_for_bayer (const char *name, PixelLayout *layout);
+/* Turns each byte into a little-endian word that has a sample in its highest @bits. FALSE unless
+ * the samples were bytes. */
+gboolean pixel_layout_widen (PixelLayout *layout, guint bits);
 
 /* All that can be read from system memory, or with @to_paint all that can also be drawn on. */
 GstCaps *supported_caps (gboolean to_paint);

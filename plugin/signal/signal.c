@@ -28,8 +28,8 @@ read_bayer (Signal *signal, const GstCaps *caps)
   return TRUE;
 }
 
-gboolean
-signal_from_caps (Signal *signal, const GstCaps *caps, GError **error)
+static gboolean
+read_caps (Signal *signal, const GstCaps *caps, GError **error)
 {
   const GstStructure *fields = gst_caps_get_structure (caps, 0);
   const char *format = gst_structure_get_string (fields, "format");
@@ -57,6 +57,59 @@ signal_from_caps (Signal *signal, const GstCaps *caps, GError **error)
   const char *colorimetry = gst_structure_get_string (fields, "colorimetry");
   if (colorimetry)
     colorimetry_parse (colorimetry, &signal->stated);
+  colorimetry_resolve (signal);
+  return TRUE;
+}
+
+#if GST_CHECK_VERSION(1, 24, 0)
+/* Only a linear DMABuf is in rows, and its name has no modifier. */
+static gboolean
+read_drm_caps (Signal *signal, const GstCaps *caps, GError **error)
+{
+  const char *name = gst_structure_get_string (gst_caps_get_structure (caps, 0), "drm-format");
+  guint64 modifier = 0;
+  const GstVideoFormat format = name
+      ? gst_video_dma_drm_fourcc_to_format (gst_video_dma_drm_fourcc_from_string (name, &modifier))
+      : GST_VIDEO_FORMAT_UNKNOWN;
+  if (format == GST_VIDEO_FORMAT_UNKNOWN || modifier != 0)
+    return BAD_VIDEO (error,
+        "A DMABuf of drm-format=%s is not in plain rows: put " DMABUF_REMEDY " in front",
+        name ? name : "(none)");
+  g_autoptr (GstCaps) plain = gst_caps_copy (caps);
+  gst_caps_set_simple (plain, "format", G_TYPE_STRING, gst_video_format_to_string (format), NULL);
+  return read_caps (signal, plain, error);
+}
+#endif
+
+gboolean
+signal_from_caps (Signal *signal, const GstCaps *caps, GError **error)
+{
+#if GST_CHECK_VERSION(1, 24, 0)
+  if (gst_video_is_dma_drm_caps (caps))
+    return read_drm_caps (signal, caps, error);
+#endif
+  return read_caps (signal, caps, error);
+}
+
+static const char *
+widened_name (GstVideoFormat format, guint bits)
+{
+  if (format == GST_VIDEO_FORMAT_NV12)
+    return g_intern_static_string (bits == 10 ? "P010_10LE" : "P012_LE");
+  g_autofree char *name = g_strdup_printf ("%s_%uLE", gst_video_format_to_string (format), bits);
+  return g_intern_string (name);
+}
+
+gboolean
+signal_set_format (Signal *signal, GstVideoFormat format, guint high_bits)
+{
+  const GstVideoFormatInfo *info = gst_video_format_get_info (format);
+  if (!pixel_layout_for_video (info, &signal->layout) ||
+      (high_bits && !pixel_layout_widen (&signal->layout, high_bits)))
+    return FALSE;
+  signal->info.finfo = info;
+  signal->high_bits = high_bits;
+  signal->format_name = high_bits ? widened_name (format, high_bits) : g_intern_string (info->name);
   colorimetry_resolve (signal);
   return TRUE;
 }

@@ -18,6 +18,7 @@ typedef struct {
   GstVideoInfo info; /* for Bayer, that of grey video of the same word size */
   PixelLayout layout;
   gboolean is_bayer;
+  guint high_bits;                            /* see signal_set_format () */
   const char *format_name, *colorimetry_name; /* interned */
   GstVideoColorimetry stated;                 /* any part may be unknown */
   GstVideoTransferFunction transfer;          /* never unknown */
@@ -27,7 +28,12 @@ typedef struct {
   gboolean has_sensor_levels;
 } Signal;
 
+#define DMABUF_REMEDY "vapostproc ! video/x-raw, or glupload ! glcolorconvert ! gldownload,"
+
 gboolean signal_from_caps (Signal *signal, const GstCaps *caps, GError **error);
+/* Gives it another layout; FALSE if that cannot be read. With @high_bits, each byte of @format
+ * becomes a little-endian word with a sample in so many of its highest bits. */
+gboolean signal_set_format (Signal *signal, GstVideoFormat format, guint high_bits);
 
 /* For video whose caps are wrong, or say too little. */
 typedef struct {

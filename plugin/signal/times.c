@@ -28,6 +28,7 @@ times_after (const Times *last)
   const GstClockTime duration = scale_time (last->period, ABS (last->rate));
   Times times = {
     .frame = last->frame + 1,
+    .position = last->position + 1,
     .timestamp = after (last->timestamp, duration),
     .stream_time = after (last->stream_time, duration),
     .running_time = after (last->running_time, last->period),
@@ -64,7 +65,7 @@ Times
 times_settled (const Times *doubted, const Times *later)
 {
   Times times = *doubted;
-  if (later && later->frame > doubted->frame && later->elapsed < doubted->elapsed)
+  if (later && later->position > doubted->position && later->elapsed < doubted->elapsed)
     times.elapsed -= times.doubt;
   times.doubt = 0;
   return times;

@@ -11,6 +11,8 @@
 /* Of one frame, or of several that are summed. */
 typedef struct {
   guint64 frame, frames;
+  guint64
+      position; /* among those that reached cudahistogram; only DeepStream numbers them otherwise */
   /* As upstream gave them; any may be GST_CLOCK_TIME_NONE. */
   GstClockTime timestamp, stream_time, running_time, duration;
   GstClockTime wall_time; /* since 1970; only in a live pipeline */

@@ -68,6 +68,11 @@ class Bench:
         for build in self.builds:
             self.results.add_output("sources", build, PROGRAMS / "bench_element", tasks)
 
+    def batches(self) -> None:
+        cases = [tables.BATCH_JOBS[name] for name in self.wanted(tables.BATCH_JOBS)]
+        if (PROGRAMS / "bench_batch").exists():
+            self.results.add_output("batches", self.builds[0], PROGRAMS / "bench_batch", cases)
+
     def cpu(self) -> None:
         chosen = [job for job in jobs.ON_CPU if self.wanted([job.name])]
         whole_cost.measure(self.results, "cpu", chosen, self.builds, "cpu", rounds=7)

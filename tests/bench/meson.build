@@ -11,6 +11,10 @@ endif
 
 executable('bench_element', 'bench_element.c', c_args: [plugin_args, test_args], dependencies: [frames_dep, rig_dep])
 
+if have_deepstream_libraries
+  executable('bench_batch', 'bench_batch.c', dependencies: [frames_dep, batches_dep])
+endif
+
 # It uses the shared library and binds lazily, so that it also runs on a release's.
 executable('bench_library', 'bench_library.c', '../support/device.c', include_directories: '../support',
   link_args: '-Wl,-z,lazy', dependencies: [frames_dep, cuhist_dep, dependency('dl')])

@@ -19,6 +19,17 @@ LIBRARY_JOBS = {
     "batch": "A batch of 32 1080p frames",
 }
 
+# Frames, detections in each, and elements.
+BATCH_JOBS = {
+    "One frame to a batch": "1:0:cudahistogram",
+    "32 frames": "32:0:cudahistogram",
+    "32 frames, packed counts": "32:0:cudahistogram message-counts=packed",
+    "32 frames, no messages": "32:0:cudahistogram post-messages=false",
+    "32 frames, default alarms": "32:0:cudahistogram post-messages=false ! histogramalarm",
+    "One frame with 20 detections": "1:20:cudahistogram roi-meta=true",
+    "32 frames with 20 detections each": "32:20:cudahistogram roi-meta=true",
+}
+
 Row = tuple[str, list[float | str]]
 
 
@@ -156,6 +167,17 @@ def print_sources(rows: Rows) -> None:
     )
 
 
+def print_batches(rows: Rows) -> None:
+    def row(name: str, case: str) -> Row:
+        alone = next(c for c in BATCH_JOBS.values() if c.startswith(f"1:{case.split(':')[1]}:"))
+        return name, [figure(rows, case, "wall"), time_ratios(rows, alone, case)[0]]
+
+    print_table(
+        ["A 1080p frame in DeepStream", "Wall µs", "Speed over a frame alone"],
+        (row(*job) for job in BATCH_JOBS.items()),
+    )
+
+
 def print_cpu(rows: Rows) -> None:
     plain = jobs.PLAIN.name
     print_table(
@@ -192,6 +214,7 @@ SECTIONS: dict[str, Callable[[Rows], None]] = {
     "library": print_library,
     "kernels": print_kernels,
     "sources": print_sources,
+    "batches": print_batches,
     "cpu": print_cpu,
     "threads": print_threads,
 }

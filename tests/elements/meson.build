@@ -7,13 +7,13 @@ rig_dep = declare_dependency(
 )
 
 names = ['client', 'columns', 'config', 'fields', 'formats', 'layout', 'lifecycle', 'log_files', 'log_pairs', 'log_pipes',
-  'monitoring', 'needs', 'results', 'settings', 'soak', 'streams', 'time']
-if have_cuda
+  'metas', 'monitoring', 'needs', 'other_memory', 'results', 'settings', 'soak', 'streams', 'time']
+if have_cuda_memory
   names += 'cuda_memory'
 endif
 foreach name : names
   program = executable('test_' + name, 'test_' + name + '.c', c_args: [plugin_args, test_args],
-    dependencies: [rig_dep, client_dep])
+    dependencies: [rig_dep, client_dep, dependency('gstreamer-allocators-1.0', include_type: 'system')])
   test_programs += {name: program}
   test(name, program, suite: 'elements', protocol: 'tap', timeout: 600, env: gst_env + {'GST_TRACERS': 'leaks'}, depends: plugin)
 endforeach

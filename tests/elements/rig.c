@@ -4,7 +4,7 @@
 
 #include <malloc.h>
 #include <math.h>
-#ifdef HAVE_CUDA
+#ifdef HAVE_CUDA_MEMORY
 #include <gst/cuda/gstcudamemory.h>
 #endif
 
@@ -269,7 +269,7 @@ gsize
 free_device_bytes (GstBuffer *buffer)
 {
   gsize bytes = 0;
-#ifdef HAVE_CUDA
+#ifdef HAVE_CUDA_MEMORY
   GstMemory *memory = gst_buffer_peek_memory (buffer, 0);
   if (gst_is_cuda_memory (memory)) {
     g_assert_true (gst_cuda_context_push (GST_CUDA_MEMORY_CAST (memory)->context));

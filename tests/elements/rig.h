@@ -9,6 +9,12 @@
 
 #include "targets.h"
 
+#ifdef HAVE_CUDA_MEMORY
+#define HAS_CUDA_MEMORY TRUE
+#else
+#define HAS_CUDA_MEMORY FALSE
+#endif
+
 #define ON_DEVICE "video/x-raw(memory:CUDAMemory)"
 #define KEPT_ON_DEVICE "capsfilter caps=\"" ON_DEVICE "\""
 /* Each rig of this has a CUDA context of its own. */

@@ -72,14 +72,14 @@ test_message_and_meta_agree (void)
 }
 
 static void
-test_one_meta_survives_conversion (void)
+test_metas_survive_conversion (void)
 {
   g_autoptr (Rig) rig = rig_new ("cudahistogram bins=1 ! cudahistogram bins=2 ! videoconvert ! "
                                  "videoscale ! capsfilter caps=video/x-raw,format=RGB,width=8",
       "GRAY8 16x16");
   g_autoptr (GstBuffer) buffer = gst_harness_push_and_pull (rig->harness, rig_frame (rig, 200));
   const GType api = gst_meta_get_info ("GstHistogramMeta")->api;
-  g_assert_cmpuint (gst_buffer_get_n_meta (buffer, api), ==, 1);
+  g_assert_cmpuint (gst_buffer_get_n_meta (buffer, api), ==, 2);
   g_assert_cmpstrv (gst_meta_api_type_get_tags (api), ((const char *[]){ "video", NULL }));
   g_assert_cmpuint (count_of (meta_of (buffer), "y-counts", 1), ==, 256);
 }
@@ -211,7 +211,7 @@ main (int argc, char **argv)
   rig_init (&argc, &argv);
   add_for_each_backend ("message-fields", test_message_fields);
   add_for_each_backend ("message-and-meta-agree", test_message_and_meta_agree);
-  add_for_each_backend ("one-meta-survives-conversion", test_one_meta_survives_conversion);
+  add_for_each_backend ("metas-survive-conversion", test_metas_survive_conversion);
   add_for_each_backend ("intervals", test_intervals);
   add_for_each_backend ("buffers-without-times", test_buffers_without_times);
   add_for_each_backend ("reverse-playback", test_reverse_playback);

@@ -74,7 +74,7 @@ test_soak (void)
   const char *length = g_getenv ("SOAK_FRAMES");
   const guint frames = length ? (guint) strtoul (length, NULL, 10) : test_rounds (80000);
   g_autoptr (Rig) uploader =
-      g_str_equal (current_backend (), "cuda") ? rig_new (UPLOADER, NULL) : NULL;
+      HAS_CUDA_MEMORY && g_str_equal (current_backend (), "cuda") ? rig_new (UPLOADER, NULL) : NULL;
   Stream streams[N_STREAMS];
   for (guint i = 0; i < N_STREAMS; i++) {
     streams[i] = (Stream){ rig_new ("cudahistogram message-counts=packed", NULL),

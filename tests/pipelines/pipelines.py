@@ -19,7 +19,7 @@ MEDIA = Path(os.environ.get("TEST_MEDIA", ROOT.parent / "shared" / "media"))
 ENVIRONMENT = {
     "GST_REGISTRY": str(BUILD / "tests" / "registry.bin"),
     **os.environ,
-    "GST_PLUGIN_PATH": str(BUILD / "plugin"),
+    "GST_PLUGIN_PATH": f"{BUILD / 'plugin'}:{os.environ.get('GST_PLUGIN_PATH', '')}".rstrip(":"),
     "LANGUAGE": "en",
 }
 # LAUNCHER is a command to run each pipeline under, such as compute-sanitizer.

@@ -5,6 +5,9 @@
 #include <cuda.h>
 #include <glib.h>
 #include <string.h>
+#ifdef HAVE_CUDA_EGL
+#include <cudaEGL.h>
+#endif
 
 #include "standin.h"
 
@@ -18,6 +21,7 @@ typedef struct {
     HOST_MEMORY,
     MODULE,
     EVENT,
+    IMAGE,
     STREAM
   } kind;
   gpointer context;
@@ -364,6 +368,32 @@ cuLaunchKernelEx (const CUlaunchConfig *config, CUfunction function, void **argu
 {
   return cuLaunchKernel (function, config->gridDimX, 1, 1, config->blockDimX, 1, 1,
       config->sharedMemBytes, config->hStream, arguments, extra);
+}
+
+#ifdef HAVE_CUDA_EGL
+/* An EGL image is the CUeglFrame that it maps to. */
+CUresult
+cuGraphicsEGLRegisterImage (CUgraphicsResource *resource, EGLImageKHR image, unsigned flags)
+{
+  CALL;
+  *resource = memcpy (create (IMAGE, sizeof (CUeglFrame)), image, sizeof (CUeglFrame));
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuGraphicsResourceGetMappedEglFrame (
+    CUeglFrame *frame, CUgraphicsResource resource, unsigned index, unsigned level)
+{
+  CALL;
+  memcpy (frame, resource, find_in_context (resource)->size);
+  return CUDA_SUCCESS;
+}
+#endif
+
+CUresult
+cuGraphicsUnregisterResource (CUgraphicsResource resource)
+{
+  return destroy (resource);
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 

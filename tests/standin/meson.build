@@ -1,4 +1,5 @@
 stand_in = shared_library('cuda', 'driver.c', 'kernels.c', 'unsupported.c',
+  c_args: plugin_args,
   include_directories: engine_include,
   dependencies: [glib_dep, math_dep, cuda_headers_dep],
   soversion: '1',
@@ -12,9 +13,19 @@ stand_in_env = gst_env + {
   'TEST_EFFORT': '10',
 }
 
-test_programs += {'faults': executable('test_faults', 'test_faults.c', link_with: stand_in, dependencies: rig_dep)}
-foreach name : ['columns', 'cuda_memory', 'derived', 'faults', 'layout', 'lifecycle', 'needs', 'properties', 'request_limits',
-    'requests', 'results', 'streams']
+test_programs += {'faults': executable('test_faults', 'test_faults.c', c_args: test_args, link_with: stand_in, dependencies: rig_dep)}
+names = ['columns', 'derived', 'faults', 'layout', 'lifecycle', 'needs', 'other_memory', 'properties', 'request_limits',
+  'requests', 'results', 'streams']
+if have_cuda_memory
+  names += 'cuda_memory'
+endif
+if have_deepstream_libraries
+  names += ['batch_faults', 'sources', 'surfaces']
+  stand_in_env += {'LD_LIBRARY_PATH': ':'.join([meson.current_build_dir()] + deepstream_path)}
+  test_programs += {'batch_faults': executable('test_batch_faults', 'test_batch_faults.c', c_args: plugin_args,
+    link_with: stand_in, dependencies: batches_dep)}
+endif
+foreach name : names
   test(name, test_programs[name], args: ['-r', '/stand-in'], suite: 'stand-in', protocol: 'tap', timeout: 600,
     env: stand_in_env, depends: [plugin, stand_in, video_stand_in])
 endforeach

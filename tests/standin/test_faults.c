@@ -185,9 +185,12 @@ main (int argc, char **argv)
   rig_init (&argc, &argv);
   for (gsize i = 0; i < G_N_ELEMENTS (scenarios); i++) {
     g_autofree char *path = g_strdup_printf ("/stand-in/each-call-fails/%zu", i);
-    g_test_add_data_func (path, &scenarios[i], test_each_call_fails);
+    if (HAS_CUDA_MEMORY || !scenarios[i].on_device)
+      g_test_add_data_func (path, &scenarios[i], test_each_call_fails);
   }
   g_test_add_func ("/stand-in/crash/system-memory", test_crash_with_system_memory);
+  if (!HAS_CUDA_MEMORY)
+    return rig_run ();
   g_test_add_data_func (
       "/stand-in/crash/counting-cuda-memory", "cudahistogram", test_crash_with_cuda_memory);
   g_test_add_data_func ("/stand-in/crash/painting-cuda-memory", "histogramscope mode=false-color",

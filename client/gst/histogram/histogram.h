@@ -21,12 +21,14 @@ G_DECLARE_FINAL_TYPE (GstHistogramChannel, gst_histogram_channel, GST, HISTOGRAM
 
 GstHistogramReport *gst_histogram_report_from_message (GstMessage *message);
 GstHistogramReport *gst_histogram_report_from_buffer (GstBuffer *buffer);
+GstHistogramReport *gst_histogram_report_from_stream (GstBuffer *buffer, const char *stream);
 guint64 gst_histogram_report_get_frame (GstHistogramReport *self);
 guint64 gst_histogram_report_get_frames (GstHistogramReport *self);
 GstClockTime gst_histogram_report_get_timestamp (GstHistogramReport *self);
 GstClockTime gst_histogram_report_get_duration (GstHistogramReport *self);
 const char *gst_histogram_report_get_backend (GstHistogramReport *self);
 const char *gst_histogram_report_get_stream (GstHistogramReport *self);
+gint64 gst_histogram_report_get_source_id (GstHistogramReport *self);
 guint gst_histogram_report_get_n_regions (GstHistogramReport *self);
 GstHistogramRegion *gst_histogram_report_get_region (GstHistogramReport *self, guint index);
 gint gst_histogram_report_find_region (GstHistogramReport *self, const char *name);

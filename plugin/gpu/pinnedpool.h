@@ -4,6 +4,6 @@
 
 #pragma once
 
-#include <gst/cuda/gstcudacontext.h>
+#include "context.h"
 
-GstBufferPool *pinned_pool_new (GstCudaContext *context);
+GstBufferPool *pinned_pool_new (GpuContext *context);

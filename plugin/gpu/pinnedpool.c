@@ -4,9 +4,7 @@
 
 #include "pinnedpool.h"
 
-#include <gst/cuda/gstcudaloader.h>
-#include <gst/cuda/gstcudamemory.h>
-#include <gst/cuda/gstcudautils.h>
+#include <gst/video/video.h>
 #include <string.h>
 
 G_DECLARE_FINAL_TYPE (
@@ -16,7 +14,7 @@ G_DECLARE_FINAL_TYPE (
 
 struct _GstHistogramPinnedAllocator {
   GstAllocator parent;
-  GstCudaContext *context;
+  GpuContext *context;
 };
 
 struct _GstHistogramPinnedPool {
@@ -28,7 +26,7 @@ G_DEFINE_TYPE (GstHistogramPinnedAllocator, pinned_allocator, GST_TYPE_ALLOCATOR
 G_DEFINE_TYPE (GstHistogramPinnedPool, pinned_pool, GST_TYPE_VIDEO_BUFFER_POOL)
 
 typedef struct {
-  GstCudaContext *context;
+  GpuContext *context;
   void *data;
 } PinnedBlock;
 
@@ -36,11 +34,11 @@ static void
 free_block (gpointer data)
 {
   PinnedBlock *block = data;
-  gboolean entered = gst_cuda_context_push (block->context);
-  CuMemFreeHost (block->data);
+  gboolean entered = gpu_context_enter (block->context, NULL);
+  driver.free_pinned (block->data);
   if (entered)
-    gst_cuda_context_pop (NULL);
-  gst_object_unref (block->context);
+    gpu_context_leave ();
+  gpu_context_unref (block->context);
   g_free (block);
 }
 
@@ -48,19 +46,19 @@ free_block (gpointer data)
 static GstMemory *
 pinned_allocator_alloc (GstAllocator *allocator, gsize size, GstAllocationParams *params)
 {
-  GstCudaContext *context = GST_HISTOGRAM_PINNED_ALLOCATOR (allocator)->context;
+  GpuContext *context = GST_HISTOGRAM_PINNED_ALLOCATOR (allocator)->context;
   const gsize total = params->prefix + size + params->padding;
   void *data = NULL;
-  if (gst_cuda_context_push (context)) {
-    if (CuMemAllocHost (&data, total + params->align) != CUDA_SUCCESS)
+  if (gpu_context_enter (context, NULL)) {
+    if (driver.allocate_pinned (&data, total + params->align) != 0)
       data = NULL;
-    gst_cuda_context_pop (NULL);
+    gpu_context_leave ();
   }
   if (!data)
     return gst_allocator_alloc (NULL, size, params);
 
   PinnedBlock *block = g_new (PinnedBlock, 1);
-  *block = (PinnedBlock){ gst_object_ref (context), data };
+  *block = (PinnedBlock){ gpu_context_ref (context), data };
   guint8 *start = (guint8 *) data + (-(guintptr) data & params->align);
   memset (start, 0, params->prefix);
   memset (start + params->prefix + size, 0, params->padding);
@@ -71,7 +69,7 @@ pinned_allocator_alloc (GstAllocator *allocator, gsize size, GstAllocationParams
 static void
 pinned_allocator_finalize (GObject *object)
 {
-  gst_object_unref (GST_HISTOGRAM_PINNED_ALLOCATOR (object)->context);
+  gpu_context_unref (GST_HISTOGRAM_PINNED_ALLOCATOR (object)->context);
   G_OBJECT_CLASS (pinned_allocator_parent_class)->finalize (object);
 }
 
@@ -120,11 +118,11 @@ pinned_pool_init (GstHistogramPinnedPool *self)
 }
 
 GstBufferPool *
-pinned_pool_new (GstCudaContext *context)
+pinned_pool_new (GpuContext *context)
 {
   GstHistogramPinnedAllocator *allocator = g_object_new (pinned_allocator_get_type (), NULL);
   GstHistogramPinnedPool *pool = g_object_new (pinned_pool_get_type (), NULL);
-  allocator->context = gst_object_ref (context);
+  allocator->context = gpu_context_ref (context);
   pool->allocator = gst_object_ref_sink (allocator);
   return gst_object_ref_sink (pool);
 }

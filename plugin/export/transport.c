@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* A custom meta is serialised as its structure's text, which cannot hold the `result` object. So
+ * that field crosses as bytes, and a process with no plugin can still read the others. */
+
+#include "transport.h"
+
+#if GST_CHECK_VERSION(1, 24, 0)
+#include "base/errors.h"
+#include "form.h"
+#include "resultobject.h"
+#include "savedresult.h"
+
+#define SAVED_FIELD "saved-result"
+
+static GType producer_type;
+static GstMetaDeserializeFunction deserialize_fields;
+
+static gboolean
+serialize (const GstMeta *meta, GstByteArrayInterface *data, guint8 *version)
+{
+  g_autoptr (GstStructure) fields =
+      gst_structure_copy (gst_custom_meta_get_structure ((GstCustomMeta *) meta));
+  const Result *result = result_in_value (structure_get_result (fields));
+  g_autoptr (GBytes) saved = result ? result_save (result) : NULL;
+  gst_structure_remove_field (fields, RESULT_FIELD);
+  if (saved)
+    gst_structure_set (fields, SAVED_FIELD, G_TYPE_BYTES, saved, NULL);
+  g_autofree char *text = gst_structure_serialize_full (fields, GST_SERIALIZE_FLAG_STRICT);
+  return text && gst_byte_array_interface_append_data (data, (guint8 *) text, strlen (text) + 1);
+}
+
+static GstMeta *
+deserialize (
+    const GstMetaInfo *info, GstBuffer *buffer, const guint8 *data, gsize size, guint8 version)
+{
+  GstMeta *meta = deserialize_fields (info, buffer, data, size, version);
+  if (!meta)
+    return NULL;
+  GstStructure *fields = gst_custom_meta_get_structure ((GstCustomMeta *) meta);
+  g_autoptr (GBytes) saved = NULL;
+  gst_structure_get (fields, SAVED_FIELD, G_TYPE_BYTES, &saved, NULL);
+  g_autoptr (Result) result = saved ? result_load (saved, producer_type) : NULL;
+  if (!result) {
+    GST_WARNING ("a result from another version of the plugin has only its flat fields");
+    return meta;
+  }
+  g_autoptr (GObject) object = result_object_new (result);
+  gst_structure_remove_all_fields (fields);
+  structure_add_result (fields, result, 0, object, COUNTS_PACKED);
+  return meta;
+}
+
+/* GStreamer has no call that registers a custom meta with these two. */
+void
+transport_install (const GstMetaInfo *info, GType producer)
+{
+  producer_type = producer;
+  deserialize_fields = info->deserialize_func;
+  ((GstMetaInfo *) info)->serialize_func = serialize;
+  ((GstMetaInfo *) info)->deserialize_func = deserialize;
+}
+#else
+void
+transport_install (const GstMetaInfo *info, GType producer)
+{
+}
+#endif

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Gathers a frame's detections from each kind of meta that has them. */
+
+#include "frame.h"
+
+#ifdef HAVE_ANALYTICS
+#include <gst/analytics/analytics.h>
+#endif
+
+static void
+add_regions_of_interest (GstBuffer *buffer, GArray *detections)
+{
+  gpointer state = NULL;
+  GstMeta *meta;
+  while ((meta = gst_buffer_iterate_meta_filtered (
+              buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE))) {
+    /* Detectors store a box that starts left of the frame as a wrapped negative number. */
+    const GstVideoRegionOfInterestMeta *roi = (GstVideoRegionOfInterestMeta *) meta;
+    const Detection detection = { (gint32) roi->x, (gint32) roi->y, roi->w, roi->h, roi->id,
+      g_quark_to_string (roi->roi_type), G_MAXSSIZE };
+    g_array_append_val (detections, detection);
+  }
+}
+
+static void
+add_analytics (GstBuffer *buffer, GArray *detections)
+{
+#ifdef HAVE_ANALYTICS
+  gpointer state = NULL;
+  GstMeta *meta;
+  while ((meta = gst_buffer_iterate_meta_filtered (
+              buffer, &state, GST_ANALYTICS_RELATION_META_API_TYPE))) {
+    gpointer position = NULL;
+    GstAnalyticsODMtd object;
+    while (gst_analytics_relation_meta_iterate ((GstAnalyticsRelationMeta *) meta, &position,
+        gst_analytics_od_mtd_get_mtd_type (), &object)) {
+      gint x, y, width, height;
+      gfloat confidence;
+      if (!gst_analytics_od_mtd_get_location (&object, &x, &y, &width, &height, &confidence))
+        continue;
+      const Detection detection = { x, y, width, height, (gint) object.id,
+        g_quark_to_string (gst_analytics_od_mtd_get_obj_type (&object)), G_MAXSSIZE };
+      g_array_append_val (detections, detection);
+    }
+  }
+#endif
+}
+
+/* A buffer's own metas cannot say which of several frames they are about. */
+void
+frame_add_detections (const Frame *frame, GstBuffer *buffer, GArray *detections)
+{
+  const GList *metas = batch_frame_metas (buffer);
+  if (!frame->source.is_known || (metas && !metas->next)) {
+    add_regions_of_interest (buffer, detections);
+    add_analytics (buffer, detections);
+  }
+  if (frame->meta)
+    frame_meta_add_detections (frame->meta, detections);
+  /* It has been tiled, or has left DeepStream's memory. */
+  for (; !frame->source.is_known && metas; metas = metas->next)
+    frame_meta_add_detections (metas->data, detections);
+}
