@@ -49,13 +49,27 @@ gst_histogram_report_from_message (GstMessage *message)
  * @buffer: any buffer
  *
  * Returns: (transfer full) (nullable): the report of the nearest cudahistogram, or %NULL if it was
- * not measured. For a batch, that is the first frame's.
+ * not measured, or is a batch
  */
 GstHistogramReport *
 gst_histogram_report_from_buffer (GstBuffer *buffer)
 {
   GstCustomMeta *meta = gst_buffer_get_custom_meta (buffer, META_NAME);
   return meta ? report_new (gst_custom_meta_get_structure (meta)) : NULL;
+}
+
+static const GstStructure *
+find_stream (GstBuffer *buffer, const char *stream)
+{
+  const GstMetaInfo *info = gst_meta_get_info (META_NAME);
+  gpointer state = NULL;
+  for (GstMeta *meta;
+       info && (meta = gst_buffer_iterate_meta_filtered (buffer, &state, info->api));) {
+    const GstStructure *fields = gst_custom_meta_get_structure ((GstCustomMeta *) meta);
+    if (g_strcmp0 (gst_structure_get_string (fields, "stream"), stream) == 0)
+      return fields;
+  }
+  return NULL;
 }
 
 /**
@@ -69,15 +83,16 @@ GstHistogramReport *
 gst_histogram_report_from_stream (GstBuffer *buffer, const char *stream)
 {
   g_return_val_if_fail (stream != NULL, NULL);
-  const GstMetaInfo *info = gst_meta_get_info (META_NAME);
+  const GstStructure *fields = find_stream (buffer, stream);
+  /* A batch has an empty parent buffer for each frame, which has that frame's meta. */
   gpointer state = NULL;
-  for (GstMeta *meta;
-       info && (meta = gst_buffer_iterate_meta_filtered (buffer, &state, info->api));) {
-    const GstStructure *fields = gst_custom_meta_get_structure ((GstCustomMeta *) meta);
-    if (g_strcmp0 (gst_structure_get_string (fields, "stream"), stream) == 0)
-      return report_new (fields);
+  for (GstMeta *meta; !fields &&
+       (meta = gst_buffer_iterate_meta_filtered (
+            buffer, &state, GST_PARENT_BUFFER_META_API_TYPE));) {
+    GstBuffer *parent = ((GstParentBufferMeta *) meta)->buffer;
+    fields = gst_buffer_n_memory (parent) == 0 ? find_stream (parent, stream) : NULL;
   }
-  return NULL;
+  return fields ? report_new (fields) : NULL;
 }
 
 /**

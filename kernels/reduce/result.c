@@ -142,11 +142,11 @@ cuhist_result_thumbnail (const CuhistResult *result, uint32_t region, float *mea
     return true;
   const ThumbnailPlace place = result->thumbnails[region];
   const uint32_t *words = (const uint32_t *) result->words.data + place.start;
-  const int32_t first_code = result->plan->channels[place.channel].info.first_code;
+  /* A float holds each sum exactly, and is quicker to multiply than an integer. */
+  const float first_code = (float) result->plan->channels[place.channel].info.first_code;
   for (size_t i = 0; i < place.cells; i++) {
-    const int32_t samples = (int32_t) (words[i] & ((1u << CELL_SAMPLE_BITS) - 1)),
-                  sum = (int32_t) (words[i] >> CELL_SAMPLE_BITS) + samples * first_code;
-    means[i] = (float) sum / (float) samples;
+    const float samples = (float) (int32_t) (words[i] & ((1u << CELL_SAMPLE_BITS) - 1));
+    means[i] = ((float) (int32_t) (words[i] >> CELL_SAMPLE_BITS) + samples * first_code) / samples;
   }
   return true;
 }

@@ -95,7 +95,7 @@ begin_publishing (const Counting *counting, Group group)
 {
   FOR_EACH_IN (group, each) {
     if (each->is_streams_first && !each->has_begun)
-      publisher_begin (&each->stream->publisher, each->result, counting->output, each->frame->meta);
+      publisher_begin (&each->stream->publisher, each->result, counting->output, each->frame);
     each->has_begun = each->is_streams_first;
   }
 }

@@ -76,7 +76,7 @@ publish (const Meter *meter, const Measurement *each, GstBuffer *output)
   GST_LOG_OBJECT (meter->element, "measured frame %" G_GUINT64_FORMAT " of \"%s\", in %u regions",
       each->times.frame, stream->name, each->result->regions->len);
   if (!each->has_begun)
-    publisher_begin (&stream->publisher, each->result, output, each->frame->meta);
+    publisher_begin (&stream->publisher, each->result, output, each->frame);
   const gboolean published = publisher_finish (&stream->publisher, each->result);
   stream_warn_of_regions (stream);
   return published;
@@ -91,6 +91,8 @@ measure (Meter *meter, GstBuffer *input, GstBuffer *output)
     meter->inputs };
   g_autoptr (GstBuffer) earlier =
       meter->method.publishing.attach_meta ? histogram_meta_set_aside (output) : NULL;
+  if (meter->method.publishing.attach_meta && counting.all->frame->shares_buffer)
+    carriers_unlink (output, meter->streams.name);
   gboolean measured =
       runner_run (&element->runner, &element->intake, input, GST_MAP_READ, count_frames, &counting);
   for (guint i = 0; measured && i < counting.n; i++)

@@ -37,9 +37,25 @@ carrier_send (Carrier *carrier, FrameMeta *meta, const char *name, GError **erro
 {
   carrier->is_whole = form_finish (&carrier->form);
   GstBuffer *earlier = frame_meta_find_carrier (meta, histogram_meta_api ());
-  if (!earlier)
-    return frame_meta_put_carrier (meta, carrier->buffer, NULL, error);
+  if (!earlier || histogram_meta_are_all_from (earlier, name))
+    return frame_meta_put_carrier (meta, carrier->buffer, earlier, error);
   g_autoptr (GstBuffer) both = gst_buffer_copy (carrier->buffer);
   histogram_meta_put_back (both, earlier, name);
   return frame_meta_put_carrier (meta, both, earlier, error);
+}
+
+static gboolean
+unlink_carrier (GstBuffer *batch, GstMeta **meta, gpointer name)
+{
+  if ((*meta)->info == GST_PARENT_BUFFER_META_INFO &&
+      histogram_meta_are_all_from (((GstParentBufferMeta *) *meta)->buffer, name) &&
+      gst_buffer_n_memory (((GstParentBufferMeta *) *meta)->buffer) == 0)
+    *meta = NULL;
+  return TRUE;
+}
+
+void
+carriers_unlink (GstBuffer *batch, const char *name)
+{
+  gst_buffer_foreach_meta (batch, unlink_carrier, (gpointer) name);
 }

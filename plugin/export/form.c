@@ -186,6 +186,19 @@ write_edges (GValue *array, const Column *column)
     item_of (array, i)->data[0].v_double = column->channel->info->edges[i];
 }
 
+/* Asking for each item would take longer than the GPU does to count. They lie side by side, which
+ * GStreamer does not promise. */
+static void
+write_items (GValue *array, const guint64 *counts, guint n)
+{
+  GValue *first = item_of (array, 0);
+  const gboolean are_in_a_row = item_of (array, n - 1) == first + n - 1;
+  for (guint i = 0; are_in_a_row && i < n; i++)
+    first[i].data[0].v_uint64 = counts[i];
+  for (guint i = 0; !are_in_a_row && i < n; i++)
+    item_of (array, i)->data[0].v_uint64 = counts[i];
+}
+
 static void
 write_counts (Form *const *forms, guint n_forms, guint index, const Result *result, guint region)
 {
@@ -199,8 +212,7 @@ write_counts (Form *const *forms, guint n_forms, guint index, const Result *resu
     if (to && G_VALUE_TYPE (to) == G_TYPE_BYTES)
       g_value_take_boxed (to, g_bytes_ref (packed));
     else if (to)
-      for (guint bin = 0; bin < n; bin++)
-        item_of (to, bin)->data[0].v_uint64 = counts[bin];
+      write_items (to, counts, n);
   }
   for (guint bin = 0; bin < n; bin++)
     counts[bin] = GUINT64_TO_LE (counts[bin]);
@@ -258,8 +270,9 @@ forms_write_known (
   write_columns (forms, n_forms, result, region, 0);
   for (guint i = 0; object && i < n_forms; i++) {
     drop_packed_counts (forms[i]);
-    g_value_unset (forms[i]->object);
-    g_value_set_object (g_value_init (forms[i]->object, G_OBJECT_TYPE (object)), object);
+    GValue *to = forms[i]->object;
+    g_clear_object ((GObject **) &to->data[0].v_pointer);
+    *to = (GValue){ G_OBJECT_TYPE (object), { { .v_pointer = g_object_ref (object) } } };
   }
 }
 

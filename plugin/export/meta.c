@@ -113,10 +113,22 @@ result_of (GstMeta *meta)
 }
 
 static gboolean
-is_from (const Result *result, const char *name)
+is_from (GstMeta *meta, const char *name)
 {
-  return g_str_has_prefix (result->stream, name) &&
+  const Result *result = result_of (meta);
+  return result && g_str_has_prefix (result->stream, name) &&
       result->stream[strlen (name)] == (result->header.source.is_known ? '/' : '\0');
+}
+
+gboolean
+histogram_meta_are_all_from (GstBuffer *buffer, const char *name)
+{
+  gpointer state = NULL;
+  GstMeta *meta = gst_buffer_iterate_meta (buffer, &state);
+  const gboolean has_any = meta != NULL;
+  while (meta && is_from (meta, name))
+    meta = gst_buffer_iterate_meta (buffer, &state);
+  return has_any && !meta;
 }
 
 void
@@ -124,8 +136,7 @@ histogram_meta_put_back (GstBuffer *buffer, GstBuffer *earlier, const char *name
 {
   gpointer state = NULL;
   for (GstMeta *meta; (meta = gst_buffer_iterate_meta (earlier, &state));) {
-    const Result *result = result_of (meta);
-    if (!result || !is_from (result, name))
+    if (!is_from (meta, name))
       copy_meta (buffer, meta, earlier);
   }
 }

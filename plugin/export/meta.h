@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* GstHistogramMeta: a result on the buffer that it describes. A batch has one for each frame. Those
- * of the nearest cudahistogram come first, where a plain lookup finds them. */
+/* GstHistogramMeta: a result on the buffer that it describes. That of the nearest
+ * cudahistogram comes first, where a plain lookup finds it. For a batch, see carriers.h. */
 
 #pragma once
 
@@ -19,7 +19,9 @@ GstStructure *histogram_meta_attach (GstBuffer *buffer, GstBuffer *original);
 
 /* Moves those of a writable @buffer to a new one; NULL if there are none. */
 GstBuffer *histogram_meta_set_aside (GstBuffer *buffer);
-/* Copies all the metas of @earlier, but for results of an element with this stream name. */
+/* Whether @buffer has nothing but results of an element with this stream name. */
+gboolean histogram_meta_are_all_from (GstBuffer *buffer, const char *name);
+/* Copies all the metas of @earlier, but for such results. */
 void histogram_meta_put_back (GstBuffer *buffer, GstBuffer *earlier, const char *name);
 
 /* @source is the one that the result is of, or else that of the frame that it travels with. */

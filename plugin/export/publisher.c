@@ -86,19 +86,20 @@ posts_each_frame (const Publisher *publisher)
 }
 
 void
-publisher_begin (Publisher *publisher, Result *result, GstBuffer *buffer, FrameMeta *frame_meta)
+publisher_begin (Publisher *publisher, Result *result, GstBuffer *buffer, const Frame *frame)
 {
   if (publisher->schema != result->schema) {
     drop_forms (publisher);
     publisher->schema = schema_ref (result->schema);
   }
   publisher->n_forms = 0;
-  publisher->frame_meta = publisher->how.attach_meta ? frame_meta : NULL;
+  publisher->frame_meta = publisher->how.attach_meta ? frame->meta : NULL;
+  publisher->batch = publisher->frame_meta && frame->shares_buffer ? buffer : NULL;
   if (publisher->frame_meta) {
     publisher->carrier = carriers_take (&publisher->carriers, result);
     publisher->forms[publisher->n_forms++] = &publisher->carrier->form;
   }
-  if (publisher->how.attach_meta) {
+  if (publisher->how.attach_meta && !publisher->batch) {
     prepare_meta (publisher, result, buffer);
     publisher->forms[publisher->n_forms++] = &publisher->meta_form;
   }
@@ -112,18 +113,28 @@ publisher_begin (Publisher *publisher, Result *result, GstBuffer *buffer, FrameM
   forms_write_known (publisher->forms, publisher->n_forms, result, 0, object);
 }
 
-gboolean
-publisher_finish (Publisher *publisher, Result *result)
+static gboolean
+finish_meta (Publisher *publisher)
 {
-  forms_write_measured (publisher->forms, publisher->n_forms, result, 0);
-  if (publisher->how.attach_meta)
-    form_finish (&publisher->meta_form);
   GError *error = NULL;
+  if (!publisher->batch)
+    form_finish (&publisher->meta_form);
   if (publisher->frame_meta &&
       !carrier_send (publisher->carrier, publisher->frame_meta, publisher->name, &error)) {
     post_error (publisher->element, error);
     return FALSE;
   }
+  if (publisher->batch)
+    gst_buffer_add_parent_buffer_meta (publisher->batch, publisher->carrier->buffer);
+  return TRUE;
+}
+
+gboolean
+publisher_finish (Publisher *publisher, Result *result)
+{
+  forms_write_measured (publisher->forms, publisher->n_forms, result, 0);
+  if (publisher->how.attach_meta && !finish_meta (publisher))
+    return FALSE;
   if (!posts_each_frame (publisher))
     return !publisher->how.post_messages ||
         interval_add (&publisher->interval, result, publisher->how.interval);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "carriers.h"
+#include "memory/frame.h"
 #include "result/sums.h"
 
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
   guint n_forms;
   Carrier *carrier;
   FrameMeta *frame_meta;
+  GstBuffer *batch; /* NULL unless the carrier stands in for its meta */
   /* The last one. It is used again once the application has let go of it, since making its fields
    * and freeing them takes longer than the GPU does to count. */
   GstMessage *message;
@@ -40,8 +42,7 @@ void publisher_configure (Publisher *publisher, Publishing how);
 void publisher_flush (Publisher *publisher);
 
 /* Does all that it can before @result has its answers. With meta, @buffer must be writable, and
- * any @frame_meta is its own. */
-void publisher_begin (
-    Publisher *publisher, Result *result, GstBuffer *buffer, FrameMeta *frame_meta);
+ * have @frame. */
+void publisher_begin (Publisher *publisher, Result *result, GstBuffer *buffer, const Frame *frame);
 /* Returns FALSE after posting an error. */
 gboolean publisher_finish (Publisher *publisher, Result *result);

@@ -51,14 +51,14 @@ add_analytics (GstBuffer *buffer, GArray *detections)
 void
 frame_add_detections (const Frame *frame, GstBuffer *buffer, GArray *detections)
 {
-  const GList *metas = batch_frame_metas (buffer);
-  if (!frame->source.is_known || (metas && !metas->next)) {
+  if (!frame->shares_buffer) {
     add_regions_of_interest (buffer, detections);
     add_analytics (buffer, detections);
   }
   if (frame->meta)
     frame_meta_add_detections (frame->meta, detections);
   /* It has been tiled, or has left DeepStream's memory. */
-  for (; !frame->source.is_known && metas; metas = metas->next)
+  for (const GList *metas = frame->meta ? NULL : batch_frame_metas (buffer); metas;
+       metas = metas->next)
     frame_meta_add_detections (metas->data, detections);
 }

@@ -17,8 +17,9 @@ typedef struct {
   Geometry geometry;
   Source source;
   Stamp stamp;
-  guint surface;   /* its index in a batch */
-  FrameMeta *meta; /* if it has a source */
+  guint surface;          /* its index in a batch */
+  FrameMeta *meta;        /* may be NULL */
+  gboolean shares_buffer; /* which has room for others, though none may be there */
 
   gboolean is_wanted; /* whoever has it imported sets this */
   CuhistFrame pixels; /* while it is imported */

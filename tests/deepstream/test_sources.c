@@ -256,20 +256,38 @@ test_user_meta (void)
     g_autoptr (GstBuffer) other_branch = i % 3 ? NULL : gst_buffer_ref (batch);
     g_ptr_array_add (held, gst_harness_push_and_pull ((i % 2 ? rig : single)->harness, batch));
     if (other_branch) {
-      g_assert_null (meta_of (other_branch));
+      g_assert_null (gst_histogram_report_from_stream (other_branch, "near/5"));
       g_assert_null (frame_meta_at (other_branch, 0)->frame_user_meta_list);
     }
   }
   for (guint i = 0; i < held->len; i++) {
     g_autoptr (GstBuffer) frame = batch_take_apart (held->pdata[i], 1);
     GstBuffer *carrier = carrier_of (frame_meta_at (frame, 0));
-    assert_text (meta_of (held->pdata[i]), "stream", "near/5");
     assert_text (meta_of (carrier), "stream", "near/6");
     expect_report (held->pdata[i], "near/6", 6, 100 + i);
     expect_report (carrier, i % 2 ? "far/6" : "near/6", 6, 100 + i);
     expect_report (held->pdata[i], i % 2 ? "far/5" : "near/5", 5, i);
     g_assert_null (gst_histogram_report_from_stream (carrier, "near/5"));
   }
+}
+
+static void
+test_batch_that_comes_round_again (void)
+{
+  NEED_SURFACES ();
+  g_autoptr (Rig) rig = rig_new ("cudahistogram name=c post-messages=false", NVMM_CAPS);
+  g_autoptr (GstBuffer) batch = BATCH ({ 0, .byte = 1 }, { 1, .byte = 2 });
+  for (guint round = 0; round < 3; round++) {
+    frame_meta_at (batch, 1)->frame_num = (gint) round;
+    batch = gst_harness_push_and_pull (rig->harness, batch);
+    g_autoptr (GstHistogramReport) report = gst_histogram_report_from_stream (batch, "c/1");
+    g_assert_cmpuint (gst_histogram_report_get_frame (report), ==, round);
+    assert_number (meta_of (carrier_of (frame_meta_at (batch, 1))), "frame", round);
+  }
+
+  g_autoptr (GstBuffer) lone =
+      gst_harness_push_and_pull (rig->harness, batch_take_apart (batch, 1));
+  assert_number (meta_of (lone), "y-mean", 2);
 }
 
 /* Its lines as TYPE STREAM FRAME, with an alarm's state in place of its type. */
@@ -321,6 +339,18 @@ test_alarms_and_summaries (void)
   g_assert_cmpstr (outline, ==,
       "start c/0 0, start c/1 1, end c/0 2, histogram c/0 0, summary c/0 0, end c/1 3, "
       "histogram c/1 0, summary c/1 0, histogram c/2 0, summary c/2 0");
+}
+
+static void
+test_surfaces_with_no_meta (void)
+{
+  NEED_SURFACES ();
+  g_autofree char *path = log_path_new ();
+  Rig *rig = rig_with_log ("cudahistogram name=far ! cudahistogram name=c", "", path);
+  rig_push (rig, surfaces_new ((Shot[2]){ 0 }, 2, usual_memory ()));
+  rig_free (rig);
+  g_autofree char *outline = outline_of_log (path);
+  g_assert_cmpstr (outline, ==, "histogram c/0 0, histogram c/1 0");
 }
 
 static void
@@ -396,7 +426,9 @@ main (int argc, char **argv)
   add_for_each_backend ("many-sources-and-regions", test_many_sources_and_regions);
   add_for_each_backend ("detections", test_detections);
   add_for_each_backend ("user-meta", test_user_meta);
+  add_for_each_backend ("batch-that-comes-round-again", test_batch_that_comes_round_again);
   add_for_each_backend ("alarms-and-summaries", test_alarms_and_summaries);
+  add_for_each_backend ("surfaces-with-no-meta", test_surfaces_with_no_meta);
   add_for_each_backend ("log-behind-a-demultiplexer", test_log_behind_a_demultiplexer);
   add_for_each_backend (
       "results-from-before-the-multiplexer", test_results_from_before_the_multiplexer);

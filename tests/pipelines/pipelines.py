@@ -21,6 +21,9 @@ ENVIRONMENT = {
     **os.environ,
     "GST_PLUGIN_PATH": f"{BUILD / 'plugin'}:{os.environ.get('GST_PLUGIN_PATH', '')}".rstrip(":"),
     "LANGUAGE": "en",
+    # DeepStream's decoder runs only in the tests that name it.
+    "GST_PLUGIN_FEATURE_RANK": "nvv4l2decoder:NONE",
+    "USE_NEW_NVSTREAMMUX": "yes",
 }
 # LAUNCHER is a command to run each pipeline under, such as compute-sanitizer.
 LAUNCH = [*shlex.split(os.environ.get("LAUNCHER", "")), "gst-launch-1.0", "--no-fault"]

@@ -35,8 +35,7 @@ run_with_fault (guint nth)
   const gboolean reached = standin_has_failed ();
   standin_fail_call (0, false);
 
-  g_assert_cmpuint (
-      gst_buffer_get_n_meta (measured, gst_meta_get_info ("GstHistogramMeta")->api), ==, 3);
+  g_assert_cmpuint (gst_buffer_get_n_meta (measured, GST_PARENT_BUFFER_META_API_TYPE), ==, 3);
   for (guint i = 0; i < G_N_ELEMENTS (shots); i++) {
     g_autoptr (GstMessage) message = gst_bus_pop_filtered (rig->bus, GST_MESSAGE_ELEMENT);
     assert_number (gst_message_get_structure (message), "y-mean", shots[i].byte);

@@ -62,6 +62,7 @@ describe_frame (
     return BAD_VIDEO (error, "The frame meta of source %u is for surface %u, in a batch of %u",
         frame->source.id, frame->surface, surfaces_filled (surfaces));
   const NvBufSurfaceParams *surface = &surfaces->surfaceList[frame->surface];
+  frame->shares_buffer = surfaces->batchSize > 1;
   frame->variant = surface->colorFormat;
   frame->signal = signal_of_variant (intake, surface->colorFormat, error);
   return frame->signal &&
