@@ -45,7 +45,7 @@ draft_span (Draft *draft, const Span *span, const Division *division, const Coun
 
   uint64_t row_cost = (uint64_t) span->columns * pass->cost, index_scale = 0;
   if (pass->kind == PASS_PACKED) {
-    cuhist_find_packed_vectors (portion, work, input);
+    cuhist_find_packed_vectors (portion, span, work, input);
     row_cost = (uint64_t) portion->row_vectors * VECTOR_BYTES * pass->cost;
     index_scale = (uint64_t) portion->row_vectors * portion->row_vectors;
   } else if (cuhist_find_rgb_vectors (portion, work, input) ||
@@ -151,10 +151,11 @@ finish_portion (Draft *draft, const Pass *pass, uint32_t copy_bytes)
   /* Each copy must be cleared and summed, which a small piece does not repay. */
   const uint32_t bytes = (uint32_t) sizeof (uint32_t) * pass->n_tables * portion->window_size;
   const uint64_t budget = MIN (copy_bytes, 2 * block_cost (draft));
-  while (portion->log2_copies < MAX_LOG2_COPIES &&
-      (uint64_t) bytes << (portion->log2_copies + 1) <= budget)
-    portion->log2_copies++;
-  return bytes << portion->log2_copies;
+  uint32_t log2_copies = 0;
+  while (log2_copies < MAX_LOG2_COPIES && (uint64_t) bytes << (log2_copies + 1) <= budget)
+    log2_copies++;
+  portion->log2_copies = (uint8_t) log2_copies;
+  return bytes << log2_copies;
 }
 
 static uint32_t
@@ -174,12 +175,13 @@ fill_queue (const Draft *drafts, uint32_t n, Portion *queue)
   for (int i = 1; i < COST_CLASSES; i++)
     next[i] += next[i - 1];
   for (const Draft *d = drafts; d < drafts + n; d++) {
-    const uint32_t first = next[cost_class (d)], end = first + d->chunks * d->portion.windows;
+    uint32_t *next_of_class = &next[cost_class (d)];
+    const uint32_t first = *next_of_class, end = first + d->chunks * d->portion.windows;
     for (uint32_t block = first; block < end; block++) {
       queue[block] = d->portion;
       queue[block].first_block = first;
     }
-    next[cost_class (d)] = end;
+    *next_of_class = end;
   }
 }
 

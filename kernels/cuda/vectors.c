@@ -21,9 +21,8 @@ holds_only_the_span (const Pass *pass, const Span *span, int32_t period, int32_t
 }
 
 void
-cuhist_find_packed_vectors (Portion *portion, const Work *work, uint32_t input)
+cuhist_find_packed_vectors (Portion *portion, const Span *span, const Work *work, uint32_t input)
 {
-  const Span *span = &portion->span;
   const Pass *pass = &work->passes->passes[span->pass];
   const CuhistComponent *c = &work->outline.plan->format.components[pass->component];
   const InputOutline *frame = &work->input_outlines[input];

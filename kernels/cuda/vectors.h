@@ -8,7 +8,9 @@
 #include "request/work.h"
 
 /* For a packed pass. */
-void cuhist_find_packed_vectors (Portion *portion, const Work *work, uint32_t input);
+/* @span is the portion's own, but is quicker to read than the copy that has just been made. */
+void cuhist_find_packed_vectors (
+    Portion *portion, const Span *span, const Work *work, uint32_t input);
 /* False, with nothing set, unless the pass derives RGB from planes that allow it. */
 bool cuhist_find_rgb_vectors (Portion *portion, const Work *work, uint32_t input);
 /* The same for an unclipped pass whose colours are packed. Its @row_vectors are then runs. */

@@ -13,19 +13,23 @@ typedef struct {
 static uint32_t
 find_slots (const CuhistFormat *format, const Pass *pass, const Box *box, Span *span)
 {
+  int32_t begin[MAX_TABLES] = { 0 }, end[MAX_TABLES] = { 0 };
   uint32_t columns = 0;
-  for (uint32_t place = 0; place < pass->period; place++) {
-    if (pass->table_at[place] == NO_TABLE)
-      continue;
-    const Table *table = &pass->tables[pass->table_at[place]];
+  for (uint32_t i = 0; i < pass->n_tables; i++) {
+    const Table *table = &pass->tables[i];
     const CuhistComponent *c = &format->components[table->component];
-    uint32_t first = (uint32_t) samples_before (box->x0, c->log2_x, c->x_phase);
-    uint32_t end = (uint32_t) samples_before (box->x1, c->log2_x, c->x_phase);
-    if (first < end) {
-      span->begin[place] = (int32_t) (table->first_slot + first * table->slot_spacing);
-      span->end[place] = (int32_t) (table->first_slot + (end - 1) * table->slot_spacing + 1);
-      columns = MAX (columns, end - first);
+    const uint32_t first = (uint32_t) samples_before (box->x0, c->log2_x, c->x_phase),
+                   after = (uint32_t) samples_before (box->x1, c->log2_x, c->x_phase);
+    if (first < after) {
+      begin[i] = (int32_t) (table->first_slot + first * table->slot_spacing);
+      end[i] = (int32_t) (table->first_slot + (after - 1) * table->slot_spacing + 1);
+      columns = MAX (columns, after - first);
     }
+  }
+  for (uint32_t place = 0; place < pass->period; place++) {
+    const uint8_t table = pass->table_at[place];
+    span->begin[place] = table == NO_TABLE ? 0 : begin[table];
+    span->end[place] = table == NO_TABLE ? 0 : end[table];
   }
   return columns;
 }

@@ -6,13 +6,13 @@
 
 #include <dlfcn.h>
 #include <gstnvdsmeta.h>
-#include <math.h>
+#include <string.h>
 
 #define META_API_NAME "NvDsMetaAPI"
 #define META_LIBRARY "libnvds_meta.so"
 #define CARRIER_TYPE ((NvDsMetaType) NVDS_BUFFER_GST_AS_FRAME_USER_META)
 /* Far outside any frame. */
-#define FARTHEST 1e9f
+#define FARTHEST (1 << 24)
 
 static __typeof__ (nvds_acquire_user_meta_from_pool) *acquire_user_meta;
 static __typeof__ (nvds_add_user_meta_to_frame) *add_user_meta;
@@ -37,11 +37,12 @@ frame_meta_facts (const FrameMeta *meta)
     (guint) MAX (meta->num_surfaces_per_frame, 1), meta->buf_pts, (guint) meta->frame_num };
 }
 
-/* The first pixel whose centre is at or past @edge. */
+/* The first pixel whose centre is at or past @edge, which may be NaN. */
 static gint64
 pixel_at (gfloat edge)
 {
-  return isnan (edge) ? 0 : (gint64) ceilf (CLAMP (edge, -FARTHEST, FARTHEST) - 0.5f);
+  return FARTHEST -
+      (gint64) (FARTHEST + 0.5 - (edge > -FARTHEST ? MIN (edge, FARTHEST) : -FARTHEST));
 }
 
 void
@@ -54,7 +55,8 @@ frame_meta_add_detections (const FrameMeta *meta, GArray *detections)
     const Detection detection = { x, y, pixel_at (box->left + box->width) - x,
       pixel_at (box->top + box->height) - y,
       object->object_id == UNTRACKED_OBJECT_ID ? -1 : (gint) (object->object_id & G_MAXINT),
-      object->obj_label[0] ? object->obj_label : NULL, sizeof object->obj_label };
+      object->obj_label[0] ? object->obj_label : NULL,
+      strnlen (object->obj_label, sizeof object->obj_label) };
     g_array_append_val (detections, detection);
   }
 }

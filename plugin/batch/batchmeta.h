@@ -27,8 +27,8 @@ FrameFacts frame_meta_facts (const FrameMeta *meta);
 typedef struct {
   gint64 x, y, width, height;
   gint id;
-  const char *label; /* may be NULL, and need not end within its room */
-  gsize label_room;
+  const char *label; /* may be NULL, and need not end with a zero */
+  gsize label_length;
 } Detection;
 
 /* Appends a Detection for each of the frame's objects. Their labels last as long as @meta. */

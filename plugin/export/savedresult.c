@@ -73,7 +73,7 @@ load_regions (const RegionRules *rules, GVariantIter *saved)
   if (n < rules->n_fixed || n > rules->limit)
     return NULL;
   g_autoptr (GArray) regions = regions_new ((guint) n);
-  Region region;
+  Region region = { .owns_label = TRUE };
   while (g_variant_iter_next (saved, REGION_TYPE, &region.rect.x, &region.rect.y,
       &region.rect.width, &region.rect.height, &region.label, &region.id)) {
     region.name = regions->len < rules->n_fixed ? rules->names->pdata[regions->len] : NULL;

@@ -9,6 +9,14 @@
 #endif
 
 static void
+add_detection (GArray *detections, Detection detection, GQuark label)
+{
+  detection.label = g_quark_to_string (label);
+  detection.label_length = label ? strlen (detection.label) : 0;
+  g_array_append_val (detections, detection);
+}
+
+static void
 add_regions_of_interest (GstBuffer *buffer, GArray *detections)
 {
   gpointer state = NULL;
@@ -17,9 +25,8 @@ add_regions_of_interest (GstBuffer *buffer, GArray *detections)
               buffer, &state, GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE))) {
     /* Detectors store a box that starts left of the frame as a wrapped negative number. */
     const GstVideoRegionOfInterestMeta *roi = (GstVideoRegionOfInterestMeta *) meta;
-    const Detection detection = { (gint32) roi->x, (gint32) roi->y, roi->w, roi->h, roi->id,
-      g_quark_to_string (roi->roi_type), G_MAXSSIZE };
-    g_array_append_val (detections, detection);
+    add_detection (detections,
+        (Detection){ (gint32) roi->x, (gint32) roi->y, roi->w, roi->h, roi->id }, roi->roi_type);
   }
 }
 
@@ -37,11 +44,9 @@ add_analytics (GstBuffer *buffer, GArray *detections)
         gst_analytics_od_mtd_get_mtd_type (), &object)) {
       gint x, y, width, height;
       gfloat confidence;
-      if (!gst_analytics_od_mtd_get_location (&object, &x, &y, &width, &height, &confidence))
-        continue;
-      const Detection detection = { x, y, width, height, (gint) object.id,
-        g_quark_to_string (gst_analytics_od_mtd_get_obj_type (&object)), G_MAXSSIZE };
-      g_array_append_val (detections, detection);
+      if (gst_analytics_od_mtd_get_location (&object, &x, &y, &width, &height, &confidence))
+        add_detection (detections, (Detection){ x, y, width, height, (gint) object.id },
+            gst_analytics_od_mtd_get_obj_type (&object));
     }
   }
 #endif

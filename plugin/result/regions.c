@@ -120,7 +120,7 @@ typedef struct {
   const RegionRules *rules;
   GArray *regions;
   CuhistRect picture;
-  guint skipped;
+  Region *next;
 } List;
 
 static void
@@ -131,9 +131,10 @@ add_region (List *list, Region region, gint64 x0, gint64 y0, gint64 x1, gint64 y
   y0 = CLAMP (y0, 0, height);
   region.rect = (CuhistRect){ (int32_t) x0, (int32_t) y0, CLAMP (x1, x0, width) - x0,
     CLAMP (y1, y0, height) - y0 };
-  if (list->regions->len < list->rules->n_fixed)
-    region.name = list->rules->names->pdata[list->regions->len];
-  g_array_append_val (list->regions, region);
+  const gsize index = list->next - (Region *) list->regions->data;
+  if (index < list->rules->n_fixed)
+    region.name = list->rules->names->pdata[index];
+  *list->next++ = region;
 }
 
 static gint64
@@ -146,25 +147,31 @@ to_pixels (const NamedRegion *region, gdouble position, gint64 size)
   return (gint64) position;
 }
 
-/* Detectors mark the whole frame, of which the picture may be a part. */
+/* Detectors mark the whole frame, of which the picture may be a part. The labels share a block. */
 static void
-add_detection (List *list, const Detection *found)
+add_detections (List *list, const Detection *all, guint n)
 {
-  const gint64 x = found->x - list->picture.x, y = found->y - list->picture.y;
-  if (list->regions->len == list->rules->limit) {
-    list->skipped++;
-    return;
+  gsize size = 0;
+  for (const Detection *found = all; found < all + n; found++)
+    size += found->label ? found->label_length + 1 : 0;
+  char *const block = g_malloc0 (size), *room = block;
+  for (const Detection *found = all; found < all + n; found++) {
+    Region region = { .id = found->id };
+    if (found->label) {
+      region.owns_label = room == block;
+      region.label = memcpy (room, found->label, found->label_length);
+      room += found->label_length + 1;
+    }
+    const gint64 x = found->x - list->picture.x, y = found->y - list->picture.y;
+    add_region (list, region, x, y, x + found->width, y + found->height);
   }
-  char *label =
-      found->label ? g_strndup (found->label, strnlen (found->label, found->label_room)) : NULL;
-  add_region (
-      list, (Region){ .label = label, .id = found->id }, x, y, x + found->width, y + found->height);
 }
 
 static void
 region_clear (gpointer region)
 {
-  g_free (((Region *) region)->label);
+  if (((Region *) region)->owns_label)
+    g_free (((Region *) region)->label);
 }
 
 GArray *
@@ -180,8 +187,10 @@ region_rules_apply (const RegionRules *rules, CuhistRect picture, const Detectio
     guint n_detections, guint *skipped)
 {
   const guint width = picture.width, height = picture.height;
-  const guint room = MIN (rules->n_fixed + n_detections, rules->limit);
-  List list = { rules, regions_new (room), picture };
+  const guint n_kept = MIN (n_detections, rules->limit - rules->n_fixed),
+              n = rules->n_fixed + n_kept;
+  GArray *regions = g_array_set_size (regions_new (n), n);
+  List list = { rules, regions, picture, (Region *) regions->data };
   for (guint i = 0; i < rules->named->len; i++) {
     const NamedRegion *region = &g_array_index (rules->named, NamedRegion, i);
     const gdouble *g = region->geometry;
@@ -195,10 +204,10 @@ region_rules_apply (const RegionRules *rules, CuhistRect picture, const Detectio
       add_region (&list, (Region){ 0 }, column * width / columns, row * height / rows,
           (column + 1) * width / columns, (row + 1) * height / rows);
   }
-  for (guint i = 0; i < n_detections; i++)
-    add_detection (&list, &detections[i]);
-  *skipped = list.skipped;
-  return list.regions;
+  if (n_kept > 0)
+    add_detections (&list, detections, n_kept);
+  *skipped = n_detections - n_kept;
+  return regions;
 }
 
 static gboolean

@@ -24,6 +24,7 @@ typedef struct {
   const char *name; /* belongs to the rules; NULL for a detection */
   char *label;
   gint id;
+  gboolean owns_label; /* or else it lies in an earlier region's block */
 } Region;
 
 /* An empty array of them, which frees their labels. */

@@ -91,9 +91,11 @@ def test_nvmm_converted_on_cuda(logs, name):
     """Against the CPU's counts of the same frames, which NVIDIA's converter brings to the host."""
     channels = CHANNELS.get(name[:3], "y,u,v")
     measure = f"cudahistogram bins=0 channels={channels} grid-columns=3"
+    # Its GBR in system memory has the surface's planes as they are, which are R, G and B.
+    on_host_name = "RGBA" if name == "GBR" else name
     in_place, on_host = logs(
         f"{decoded('dog-1080p.mp4')} ! nvvideoconvert ! {NVMM},format={name} ! {measure} ! LOG ! "
-        f"nvvideoconvert ! video/x-raw,format={name} ! {measure} backend=cpu ! LOG ! fakesink"
+        f"nvvideoconvert ! video/x-raw,format={on_host_name} ! {measure} backend=cpu ! LOG ! fakesink"
     )
     assert [record["backend"] for record in in_place] == ["cuda"] * 41
     for ours, theirs in zip(in_place, on_host, strict=True):
