@@ -50,8 +50,9 @@ print_results (GstPad *pad, GstPadProbeInfo *info, gpointer unused)
       continue;
     g_autoptr (GstHistogramRegion) whole = gst_histogram_report_get_region (report, 0);
     g_autoptr (GstHistogramRegion) object = gst_histogram_report_get_region (report, 1);
+    gint id;
     const char *label;
-    gst_histogram_region_get_detection (object, NULL, &label);
+    gst_histogram_region_get_detection (object, &id, &label);
     g_print ("source %u, frame %d: mean luma %.1f, and in the %s %.1f\n", frame->source_id,
         frame->frame_num, gst_histogram_region_get_number (whole, "y-mean"), label,
         gst_histogram_region_get_number (object, "y-mean"));
@@ -68,7 +69,8 @@ make_pipeline (char **files, int n_files, GError **failure)
         description, "filesrc name=file%d ! parsebin ! nvv4l2decoder ! mux.sink_%d ", i, i);
   g_string_append_printf (description,
       "nvstreammux name=mux batch-size=%d ! "
-      "cudahistogram name=histogram roi-meta=true frame-step=30 post-messages=false ! fakesink",
+      "cudahistogram name=histogram roi-meta=true frame-step=30 post-messages=false ! "
+      "fakesink enable-last-sample=false",
       n_files);
   GstElement *pipeline =
       gst_parse_launch_full (description->str, NULL, GST_PARSE_FLAG_FATAL_ERRORS, failure);

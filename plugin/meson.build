@@ -32,6 +32,7 @@ plugin = shared_module('gstcudahistogram', plugin_sources,
   link_args: get_option('b_sanitize') == 'none' ? ['-Wl,--no-undefined'] : [],
   install: true,
   install_dir: plugin_directory,
-  install_rpath: '$ORIGIN/..',
+  # The system finds its own libraries.
+  install_rpath: get_option('prefix') == '/usr' ? '' : '$ORIGIN/..',
 )
 meson.add_devenv({'GST_PLUGIN_PATH': meson.current_build_dir()}, method: 'prepend')

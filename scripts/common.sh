@@ -9,7 +9,7 @@ build=$(realpath -m "${BUILD_DIR:-$root/build}")
 python=${PYTHON:-/usr/bin/python3}
 
 build_packages=(build-essential meson pkg-config python3 libgstreamer1.0-dev
-  libgstreamer-plugins-base1.0-dev libgstreamer-plugins-bad1.0-dev libgl-dev libcairo2-dev
+  libgstreamer-plugins-base1.0-dev libgstreamer-plugins-bad1.0-dev libgl-dev libegl-dev libcairo2-dev
   libgirepository1.0-dev gstreamer1.0-tools gstreamer1.0-plugins-base gstreamer1.0-plugins-good
   gstreamer1.0-plugins-bad gstreamer1.0-libav fonts-dejavu-core)
 test_packages=(ffmpeg git locales debhelper python3-pytest python3-pytest-xdist python3-numpy python3-gi
@@ -78,7 +78,7 @@ gpu_option() {
 configure() {
   [ ! -e "$build/build.ninja" ] || return 0
   quietly meson setup "$build" "$root" "$(gpu_option)" "$@"
-  sed -n '/^  Back ends/,/^$/p' "$build/meson-logs/meson-log.txt" >&2
+  sed -n '/^  Back ends/,/^$/p; /^  Frames on the GPU/,/^$/p' "$build/meson-logs/meson-log.txt" >&2
 }
 
 use_build() {

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
-"""Prints one line that sums the JUnit reports named on the command line."""
+"""Prints one line that sums the JUnit and TAP reports named on the command line."""
 
 import json
+import re
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
@@ -15,7 +16,18 @@ def failed_programs(report: Path) -> int:
     return sum(json.loads(line)["result"] in ("FAIL", "ERROR", "TIMEOUT") for line in lines)
 
 
+def count_tap(report: Path) -> tuple[int, int, int]:
+    """A program that did not reach the end of its plan has failed."""
+    text = report.read_text()
+    fine = re.findall(r"^ok .*", text, re.MULTILINE)
+    skipped = sum("# SKIP" in line for line in fine)
+    is_whole = re.search(rf"^1\.\.{len(fine)}$", text, re.MULTILINE)
+    return len(fine) - skipped, int(not is_whole), skipped
+
+
 def count(report: Path) -> tuple[int, int, int]:
+    if report.suffix == ".tap":
+        return count_tap(report)
     cases = list(ElementTree.parse(report).iter("testcase"))
     failed = sum(any(child.tag in ("failure", "error") for child in case) for case in cases)
     skipped = sum(case.find("skipped") is not None for case in cases)

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 """Behind NVIDIA's own decoder, converter and multiplexer, where they are installed."""
 
+import re
 import subprocess
 
 import pytest
@@ -120,7 +121,8 @@ def test_nvmm_multiplexed_on_cuda(logs):
     sources = " ".join(f"{decoded(name)} ! mux.sink_{i}" for i, name in enumerate(names))
     batched, first = logs(
         f"{sources} nvstreammux name=mux batch-size=3 ! cudahistogram name=cam ! histogramalarm ! "
-        "LOG summary=true ! nvstreamdemux name=demux demux.src_0 ! queue ! LOG ! fakesink async=false"
+        "LOG summary=true ! nvstreamdemux name=demux demux.src_0 ! queue ! LOG ! "
+        "fakesink async=false enable-last-sample=false"
     )
     for i, name in enumerate(names):
         own = [r for r in batched if r["stream"] == f"cam/{i}" and r["type"] != "alarm"]
@@ -140,7 +142,7 @@ def test_nvmm_example_on_cuda():
     dog = clip("dog-1080p.mp4")
     command = [BUILD / "examples" / "deepstream", dog, dog]
     output = subprocess.check_output(command, env=ENVIRONMENT, text=True, timeout=120)
-    lines = [line for line in output.splitlines() if line.startswith("source ")]
+    lines = re.findall(r"source \d, frame .*", output)
     luma = counts_of_1080p(dog)[30][0]
     mean = sum(code * n for code, n in enumerate(luma)) / sum(luma)
     assert len(lines) == 4

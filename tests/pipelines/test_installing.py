@@ -36,6 +36,9 @@ def check_installation(folder, prefix):
         "GST_PLUGIN_PATH": libdir / "gstreamer-1.0",
         "PKG_CONFIG_PATH": libdir / "pkgconfig",
     }
+    # Packages are unpacked here, and not where the system would find their libraries.
+    if prefix.name == "usr":
+        variables["LD_LIBRARY_PATH"] = libdir
     options = {"cwd": folder, "env": variables}
     log = shell(
         "gst-launch-1.0 -q videotestsrc num-buffers=3 ! cudahistogram ! histogramlog ! histogramscope ! fakesink",
@@ -66,14 +69,28 @@ def test_prefix(tmp_path, clone):
     check_installation(tmp_path, tmp_path / "prefix")
 
 
-def test_debian_package(tmp_path, clone):
+# What each has, and what it needs.
+PACKAGES = {
+    "gst-cuda-histogram": ("README.md", "gstreamer1.0-cuda-histogram"),
+    "gstreamer1.0-cuda-histogram": ("libgstcudahistogram.so", "libcuhist0"),
+    "libcuhist0": ("libcuhist.so.0", "libc6"),
+    "libcuhist-dev": ("cuhist.h", "libcuhist0"),
+    "libgsthistogram-1.0-0": ("libgsthistogram-1.0.so.0", "libgstreamer1.0-0"),
+    "libgsthistogram-1.0-dev": ("GstHistogram-1.0.gir", "gir1.2-gsthistogram-1.0"),
+    "gir1.2-gsthistogram-1.0": ("GstHistogram-1.0.typelib", "libgsthistogram-1.0-0"),
+}
+
+
+def test_debian_packages(tmp_path, clone):
     if not shutil.which("dh"):
         pytest.skip("needs debhelper")
-    package = shell(
-        f"MESON_OPTIONS=-Dgpu_architectures=75 scripts/build-deb {tmp_path}", cwd=clone
-    ).strip()
-    assert "libgstreamer1.0-0" in shell(f"dpkg-deb --field {package} Depends")
-    shell(f"dpkg-deb -x {package} {tmp_path}/root")
+    built = shell(f"MESON_OPTIONS=-Dgpu_architectures=75 scripts/build-deb {tmp_path}", cwd=clone)
+    packages = {shell(f"dpkg-deb --field {path} Package").strip(): path for path in built.split()}
+    assert packages.keys() == PACKAGES.keys()
+    for name, (file, dependency) in PACKAGES.items():
+        assert f"/{file}" in shell(f"dpkg-deb --contents {packages[name]}")
+        assert dependency in shell(f"dpkg-deb --field {packages[name]} Depends")
+        shell(f"dpkg-deb -x {packages[name]} {tmp_path}/root")
     check_installation(tmp_path, tmp_path / "root" / "usr")
 
 

@@ -65,8 +65,6 @@ def test_conda_toolkit_and_mixed_gpus(tmp_path):
     target = write_conda_toolkit(tmp_path)
     write_program(tmp_path / "bin" / "nvidia-smi", "printf '%s\\n' 12.0 5.2 8.6 '[N/A]' 8.6 10.0")
     said = configure(tmp_path)
-    if "gstreamer-cuda-1.0" in said:
-        pytest.skip("GStreamer has no CUDA library here")
     assert re.findall(r"capability (\S+),", said) == ["5.2", "10.0", "12.0"]
     assert re.search(r"CUDA *: YES, for sm_86, sm_90\n", said)
     steps = json.loads((tmp_path / "b" / "compile_commands.json").read_text())
