@@ -77,7 +77,9 @@ def channels_of(record):
 def has_element(name):
     """Its --exists would also ask for a version, and NVIDIA's plugins have their own."""
     command = ["gst-inspect-1.0", name]
-    return subprocess.run(command, env=ENVIRONMENT, capture_output=True, check=False).returncode == 0
+    return (
+        subprocess.run(command, env=ENVIRONMENT, capture_output=True, check=False).returncode == 0
+    )
 
 
 def need_elements(*names):
