@@ -139,6 +139,42 @@ test_debug_log_names_each_kernel (void)
   g_string_free (log, TRUE);
 }
 
+static void
+test_saved_result (CuhistEngine *engine, const Target *target)
+{
+  static const uint8_t pixels[] = { 9, 9, 40, 50, 9, 9, 60, 250 };
+  const CuhistFormat grey = { { { .word_bytes = 1 } }, 1 };
+  CuhistPlan *plan = new_plan (&grey, &(CuhistChannel){ .bins = 2 }, 1);
+  CuhistRegion region = { sizeof region, { 0, 0, 4, 2 }, .tallied_channels = 1,
+    .thumbnail_columns = 2, .thumbnail_rows = 1 };
+  const CuhistInput input = { sizeof input, { { { pixels, 4, sizeof pixels } }, 4, 2 }, &region,
+    1 };
+  CuhistError error;
+  assert_succeeds (
+      cuhist_send (engine, &(CuhistRequest){ sizeof (CuhistRequest), plan, &input, 1 }, &error),
+      error);
+  CuhistResult *result = cuhist_receive (engine, &error);
+  const size_t size = cuhist_result_save (result, NULL);
+  g_autofree uint8_t *bytes = g_malloc (size);
+  cuhist_result_save (result, bytes);
+  cuhist_result_free (result);
+
+  assert_succeeds (result = cuhist_result_load (plan, &region, 1, bytes, size, &error), error);
+  uint64_t tallies[256];
+  float means[2];
+  g_assert_true (cuhist_result_tallies (result, 0, 0, tallies) && tallies[9] == 4);
+  g_assert_true (cuhist_result_thumbnail (result, 0, means) && means[0] == 9 && means[1] == 100);
+  g_assert_cmpfloat (cuhist_result_statistic (result, 0, 0, CUHIST_STATISTIC_MEAN), ==, 54.5);
+  cuhist_result_free (result);
+
+  for (size_t shorter = 0; shorter < size; shorter++)
+    g_assert_null (cuhist_result_load (plan, &region, 1, bytes, shorter, NULL));
+  region.thumbnail_columns = 1;
+  g_assert_null (cuhist_result_load (plan, &region, 1, bytes, size, &error));
+  g_assert_cmpint (error.status, ==, CUHIST_ERROR_INVALID);
+  cuhist_plan_unref (plan);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -146,5 +182,6 @@ main (int argc, char **argv)
   g_test_add_func ("/plan/refusals", test_bad_plans);
   add_for_each_target ("refusals", test_bad_jobs);
   g_test_add_func ("/cuda/debug-log-names-each-kernel", test_debug_log_names_each_kernel);
+  add_for_each_target ("saved-result", test_saved_result);
   return g_test_run ();
 }

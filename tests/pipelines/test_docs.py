@@ -5,12 +5,13 @@ import re
 import subprocess
 
 import pytest
-from pipelines import ENVIRONMENT, ROOT, clip, launch, need_gpu
+from pipelines import ENVIRONMENT, ROOT, clip, launch, need_elements, need_gpu
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 COMMANDS = [
     c for page in PAGES for c in re.findall(r"^gst-launch-1.0 (.*)", page.read_text(), re.M)
 ]
+ON_GPU = re.compile("CUDA|=cuda|nvv4l2decoder")
 INHERITED = {"name", "parent", "qos"}
 
 
@@ -38,11 +39,12 @@ def test_property_reference(element):
 @pytest.mark.parametrize(
     "command",
     COMMANDS,
-    ids=[f"{i}{'-cuda' * ('CUDA' in c or '=cuda' in c)}" for i, c in enumerate(COMMANDS)],
+    ids=[f"{i}{'-cuda' * bool(ON_GPU.search(c))}" for i, c in enumerate(COMMANDS)],
 )
 def test_command(command, tmp_path):
-    if "CUDA" in command or "=cuda" in command:
+    if ON_GPU.search(command):
         need_gpu()
+    need_elements(*re.findall("nvv4l2decoder|nvstreammux", command))
     for placeholder, name in [("video.mp4", "dog-1080p.mp4"), ("hdr.mp4", "chart-hlg.mp4")]:
         if placeholder in command:
             command = command.replace(placeholder, str(clip(name)))
