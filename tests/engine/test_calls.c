@@ -143,7 +143,6 @@ static void
 test_saved_result (CuhistEngine *engine, const Target *target)
 {
   static const uint8_t pixels[] = { 9, 9, 40, 50, 9, 9, 60, 250 };
-  const CuhistFormat grey = { { { .word_bytes = 1 } }, 1 };
   CuhistPlan *plan = new_plan (&grey, &(CuhistChannel){ .bins = 2 }, 1);
   CuhistRegion region = { sizeof region, { 0, 0, 4, 2 }, .tallied_channels = 1,
     .thumbnail_columns = 2, .thumbnail_rows = 1 };
