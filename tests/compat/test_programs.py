@@ -13,6 +13,12 @@ PROGRAMS = {
     "elements": ["client", "formats", "layout", "lifecycle", "monitoring", "results", "settings"],
 }
 ON_STAND_IN = ["derived", "properties", "layout", "results"]
+# It asserts that a second cudahistogram removes the first one's meta: see docs/upgrading.md.
+CORRECTED = [
+    word
+    for backend in ("cpu", "cuda", "stand-in")
+    for word in ("-s", f"/{backend}/one-meta-survives-conversion")
+]
 HELPERS = [
     "support/device",
     "support/targets",
@@ -53,7 +59,7 @@ def assert_loads_libraries_of(version, program):
 def test_released_tests_pass(release, today, name):
     program = compiled(release, name)
     assert_loads_libraries_of(today, program)
-    output = today.run(program, TEST_EFFORT="10")
+    output = today.run(program, *CORRECTED, TEST_EFFORT="10")
     assert re.search(r"^ok \d+ \S+$", output, re.MULTILINE)
 
 
@@ -62,7 +68,7 @@ def test_released_tests_pass(release, today, name):
 def test_released_cuda_tests_pass(release, today_on_each_backend, name):
     folder = next(folder for folder in PROGRAMS if name in PROGRAMS[folder])
     program = compiled(release, f"{folder}/test_{name}")
-    output = today_on_each_backend.run(program, "-r", "/stand-in", TEST_EFFORT="5")
+    output = today_on_each_backend.run(program, "-r", "/stand-in", *CORRECTED, TEST_EFFORT="5")
     assert re.search(r"^ok \d+ /stand-in/\S+$", output, re.MULTILINE)
 
 
