@@ -22,7 +22,7 @@ CHANNELS = {"RGB": "r,g,b", "BGR": "r,g,b", "GBR": "r,g,b", "GRA": "y"}
 
 
 @pytest.fixture(autouse=True)
-def deepstream():
+def _deepstream():
     need_elements("nvv4l2decoder", "nvvideoconvert")
     need_gpu()
 
