@@ -16,6 +16,27 @@
 static GType producer_type;
 static GstMetaDeserializeFunction deserialize_fields;
 
+/* GStreamer leaves the text of bytes unquoted, and then cannot parse it if it ends in padding. */
+static char *
+text_of (GstStructure *fields)
+{
+  g_autoptr (GString) bytes = g_string_new (NULL);
+  for (gint i = gst_structure_n_fields (fields); i-- > 0;) {
+    const char *name = gst_structure_nth_field_name (fields, (guint) i);
+    const GValue *value = gst_structure_get_value (fields, name);
+    if (!G_VALUE_HOLDS (value, G_TYPE_BYTES))
+      continue;
+    g_autofree char *digits = gst_value_serialize (value);
+    if (!digits)
+      return NULL;
+    g_string_append_printf (bytes, ", %s=(GBytes)\"%s\"", name, digits);
+    gst_structure_remove_field (fields, name);
+  }
+  g_autofree char *others = gst_structure_serialize_full (fields, GST_SERIALIZE_FLAG_STRICT);
+  /* That ends in a semicolon. */
+  return others ? g_strdup_printf ("%.*s%s;", (int) strlen (others) - 1, others, bytes->str) : NULL;
+}
+
 static gboolean
 serialize (const GstMeta *meta, GstByteArrayInterface *data, guint8 *version)
 {
@@ -26,7 +47,7 @@ serialize (const GstMeta *meta, GstByteArrayInterface *data, guint8 *version)
   gst_structure_remove_field (fields, RESULT_FIELD);
   if (saved)
     gst_structure_set (fields, SAVED_FIELD, G_TYPE_BYTES, saved, NULL);
-  g_autofree char *text = gst_structure_serialize_full (fields, GST_SERIALIZE_FLAG_STRICT);
+  g_autofree char *text = text_of (fields);
   return text && gst_byte_array_interface_append_data (data, (guint8 *) text, strlen (text) + 1);
 }
 

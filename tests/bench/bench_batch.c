@@ -22,7 +22,7 @@
 
 typedef struct {
   const BenchFrame *footage;
-  guint n_frames, n_detections;
+  guint n_frames, n_detections, n_batches;
   GstBuffer *ring[RING_FRAMES];
   GRand *rand;
 } Case;
@@ -53,7 +53,7 @@ next_batch (Case *job, guint round)
   Shot shots[MOST_FRAMES];
   for (guint i = 0; i < job->n_frames; i++)
     shots[i] = (Shot){ i, round };
-  GstBuffer *batch = gst_buffer_copy (job->ring[round % (RING_FRAMES / job->n_frames)]);
+  GstBuffer *batch = gst_buffer_copy (job->ring[round % job->n_batches]);
   batch_add_meta (batch, shots, job->n_frames);
   for (guint i = 0; i < job->n_frames * job->n_detections; i++) {
     const gint width = g_rand_int_range (job->rand, 32, 225),
@@ -124,8 +124,9 @@ run_case (const BenchFrame *footage, const char *name)
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);
   Case job = { footage, CLAMP (strtoul (parts[0], NULL, 10), 1, MOST_FRAMES),
     strtoul (parts[1], NULL, 10), .rand = rand };
-  for (guint i = 0; i < RING_FRAMES / job.n_frames; i++)
-    job.ring[i] = footage_batch (footage, job.n_frames);
+  do
+    job.ring[job.n_batches++] = footage_batch (footage, job.n_frames);
+  while ((job.n_batches + 1) * job.n_frames <= RING_FRAMES);
   const gdouble without = median_time (&job, "identity");
   g_print ("{\"case\": \"%s\", \"wall\": %.2f, \"identity\": %.2f}\n", name,
       median_time (&job, parts[2]) - without, without);

@@ -57,8 +57,9 @@ surfaces_in (GstBuffer *buffer)
 {
   GstMapInfo map;
   g_assert_true (gst_buffer_map (buffer, &map, GST_MAP_READ));
+  NvBufSurface *surfaces = (NvBufSurface *) map.data;
   gst_buffer_unmap (buffer, &map);
-  return (NvBufSurface *) map.data;
+  return surfaces;
 }
 
 /* The stand-in's device memory is the host's, and CUDA's runtime cannot run on it. */

@@ -266,7 +266,7 @@ draw_on_batches (const char *scope, gboolean is_shared)
   for (int round = 0; round < 2; round++) {
     GstBuffer *batch = batch_new (shots, G_N_ELEMENTS (shots), usual_memory ());
     g_autoptr (GstBuffer) other_branch = is_shared ? gst_buffer_copy (batch) : NULL;
-    const gpointer address = surfaces_in (batch)->surfaceList->dataPtr;
+    gconstpointer address = surfaces_in (batch)->surfaceList->dataPtr;
     g_autoptr (GPtrArray) before = g_ptr_array_new_with_free_func (g_free);
     for (guint i = 0; i < G_N_ELEMENTS (shots); i++)
       g_ptr_array_add (before, surface_read (batch, i));

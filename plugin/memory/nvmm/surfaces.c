@@ -13,14 +13,14 @@
 NvBufSurface *
 surfaces_of (GstBuffer *buffer, GError **error)
 {
-  GstMapInfo map = GST_MAP_INFO_INIT;
+  GstMapInfo map;
   NvBufSurface *surfaces = NULL;
   if (gst_buffer_n_memory (buffer) == 1 && gst_buffer_map (buffer, &map, GST_MAP_READ)) {
-    surfaces = (NvBufSurface *) map.data;
+    if (map.size >= G_STRUCT_OFFSET (NvBufSurface, surfaceList) + sizeof (gpointer))
+      surfaces = (NvBufSurface *) map.data;
     gst_buffer_unmap (buffer, &map);
   }
-  if (!surfaces || map.size < G_STRUCT_OFFSET (NvBufSurface, surfaceList) + sizeof (gpointer) ||
-      (guintptr) surfaces % G_ALIGNOF (NvBufSurface) != 0 || !surfaces->surfaceList ||
+  if (!surfaces || (guintptr) surfaces % G_ALIGNOF (NvBufSurface) != 0 || !surfaces->surfaceList ||
       (guint) surfaces->memType >= MEMORY_TYPE_BOUND || surfaces->numFilled > surfaces->batchSize) {
     (void) BAD_VIDEO (error, "The caps say memory:NVMM, but a buffer holds no NvBufSurface");
     return NULL;
