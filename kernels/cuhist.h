@@ -496,7 +496,70 @@ CUHIST_API bool cuhist_submit_to_device (CuhistEngine *engine, const CuhistJob *
 CUHIST_API bool cuhist_scratch_size (CuhistEngine *engine, const CuhistJob *job,
     const CuhistDeviceCounts *output, size_t *size, CuhistError *error);
 
-/* Painting, for scopes that must not download the frame */
+/* Scopes, which are counted and drawn where the frame is */
+
+#define CUHIST_MAX_PANELS 8
+#define CUHIST_MAX_TRACES 16 /* in a whole scope */
+#define CUHIST_MAX_CELLS 2048
+
+/* Puts a pixel in the *cell* (@offset + the sum of @weights times its first three components'
+ * codes) / 65536, rounded down, or in the nearer end. The sum must fit 32 bits for all codes. */
+typedef struct {
+  int32_t weights[3], offset;
+  uint32_t cells;
+} CuhistAxis;
+
+typedef enum {
+  CUHIST_TRACE_COLUMNS, /* a waveform: cells rise, and the picture's columns run across */
+  CUHIST_TRACE_BARS,    /* a histogram: cells run across, and the fullest fills the height */
+  /* A vectorscope: cells rise, and those of @across run across. If neither axis weighs the first
+   * component, each sample of chroma counts once. */
+  CUHIST_TRACE_POINTS,
+  CUHIST_TRACE_PICTURE, /* false colour: the picture, with a colour for each cell */
+} CuhistTraceKind;
+
+/* Cells are stretched over @area, which must have a pixel for each, except in a picture. */
+typedef struct {
+  size_t size;
+  CuhistTraceKind kind;
+  CuhistRect area; /* in its panel, and clear of other traces */
+  CuhistAxis axis, across;
+  uint32_t full; /* of columns and points: the count that gets all the ink. One gets a fifth */
+  bool logarithmic;
+} CuhistTrace;
+
+/* Each pixel is a mix of @ground and @ink, which are images of 0xRRGGBB, as large as @area, with no
+ * padding. A panel with no ground has one trace, a picture, and its ink has a colour for each cell.
+ */
+typedef struct {
+  size_t size;
+  CuhistRect area; /* in the picture */
+  const uint32_t *ground, *ink;
+  float transparency; /* from 0 to 1 */
+  const CuhistTrace *traces;
+  uint32_t n_traces;
+} CuhistPanel;
+
+typedef struct {
+  size_t size;
+  const CuhistFormat *format; /* YUV, RGB or grey; a fourth component is alpha */
+  uint32_t width, height;     /* of the picture */
+  const CuhistPanel *panels;  /* from the bottom up */
+  uint32_t n_panels;
+} CuhistScopeParams;
+
+typedef struct CuhistScope CuhistScope;
+
+/* It keeps nothing that @params points to. Free it before its engine. */
+CUHIST_API CuhistScope *cuhist_scope_new (
+    CuhistEngine *engine, const CuhistScopeParams *params, CuhistError *error);
+CUHIST_API void cuhist_scope_free (CuhistScope *scope);
+/* Counts all traces on the picture at (@x, @y) of @frame, then paints the panels on it, and returns
+ * when that is done. The work follows what is on the CUDA @stream. */
+CUHIST_API bool cuhist_scope_draw (CuhistScope *scope, const CuhistFrame *frame, uint32_t x,
+    uint32_t y, void *stream, CuhistError *error);
+
+/* Painting images that the caller has drawn */
 
 #define CUHIST_MAX_LAYERS 2
 #define CUHIST_FALSE_COLORS 1024

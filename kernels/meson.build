@@ -1,12 +1,15 @@
 engine_include = include_directories('.')
 engine_deps = [math_dep, dependency('threads'), dependency('dl')]
 engine_sources = files(
+  'apply/encoding.c',
   'apply/paint.c',
+  'apply/scope.c',
   'backend/flight.c',
   'base/common.c',
   'engine/engine.c',
   'engine/histories.c',
   'engine/jobs.c',
+  'engine/scopes.c',
   'engine/sums.c',
   'plan/edges.c',
   'plan/format.c',

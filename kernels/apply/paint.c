@@ -8,27 +8,26 @@
 #include "plan/format.h"
 #include "request/frame.h"
 
-static bool
-find_cell (const CuhistFormat *format, Painter *painter, CuhistError *error)
+bool
+cuhist_find_cell (const CuhistFormat *format, uint32_t *width, uint32_t *height, CuhistError *error)
 {
   const CuhistComponent *components = format->components;
   const char *lack = format->n_components == 1 ? NULL : cuhist_format_lacks_color (format);
   if (lack)
     return INVALID (error, "the format cannot be painted on: %s", lack);
 
-  painter->cell_width = painter->cell_height = 1;
+  *width = *height = 1;
   for (const CuhistComponent *c = components; c < components + format->n_components; c++) {
     if (c->type != CUHIST_TYPE_UNSIGNED || !has_codes (c) || c->word_bytes > 4 || c->mosaic ||
         c->x_phase || c->y_phase)
       return INVALID (error,
           "the format cannot be painted on: its samples must be unsigned, of up to 16 bits, with "
           "no mosaic");
-    for (const uint32_t step = painter->cell_width;
-         painter->cell_width % (c->group_samples << c->log2_x);)
-      painter->cell_width += step;
-    painter->cell_height = MAX (painter->cell_height, 1u << c->log2_y);
+    for (const uint32_t step = *width; *width % (c->group_samples << c->log2_x);)
+      *width += step;
+    *height = MAX (*height, 1u << c->log2_y);
   }
-  if (painter->cell_width * painter->cell_height > MAX_CELL_PIXELS)
+  if (*width * *height > MAX_CELL_PIXELS)
     return INVALID (error, "the format cannot be painted on: more than %d pixels share their bytes",
         MAX_CELL_PIXELS);
   return true;
@@ -75,7 +74,8 @@ cuhist_painter_init (Painter *painter, const CuhistPainting *painting, CuhistErr
     .y1 = area.y1,
   };
   if (!check_painting (painting, error) || !cuhist_format_resolve (&format, error) ||
-      !find_cell (&format, painter, error) || !cuhist_frame_trim (&frame, &format, error))
+      !cuhist_find_cell (&format, &painter->cell_width, &painter->cell_height, error) ||
+      !cuhist_frame_trim (&frame, &format, error))
     return false;
   if (area.x0 == area.x1 || area.y0 == area.y1)
     return true;

@@ -27,6 +27,9 @@ typedef struct {
   uint32_t columns, rows; /* of cells that touch the area */
 } Painter;
 
+/* Fails if @format, which is resolved, cannot be painted on. */
+bool cuhist_find_cell (
+    const CuhistFormat *format, uint32_t *width, uint32_t *height, CuhistError *error);
 /* An empty area leaves it with no rows. */
 bool cuhist_painter_init (Painter *painter, const CuhistPainting *painting, CuhistError *error);
 void cuhist_paint_on_host (const Painter *painter);
@@ -107,22 +110,15 @@ PORTABLE void
 blend_sample (const Painter *painter, uint32_t component, uint32_t x, uint32_t y, Color color)
 {
   const Reader *reader = &painter->sampler.current[component];
-  const CuhistComponent *c = &reader->layout;
   const float *weights = painter->encoding[component];
-  const uint32_t top = (1u << c->depth) - 1;
-  uint32_t shift;
-  uint8_t *at = (uint8_t *) locate_sample (reader, x, y, &shift);
-  uint32_t word = (uint32_t) load_word (at, c->word_bytes, c->big_endian);
-
+  const uint32_t top = (1u << reader->layout.depth) - 1;
   const float paint =
       (weights[0] * color.r + weights[1] * color.g + weights[2] * color.b) * painter->brightness +
       weights[3] * color.a;
   const float blended =
-      (float) (uint32_t) bits_of_word (c, word, shift) * (1 - color.a) + paint + 0.5f;
+      (float) (uint32_t) read_bits (reader, ACCESS_ANY, x, y) * (1 - color.a) + paint + 0.5f;
   const uint32_t code = blended < 0 ? 0 : blended > (float) top ? top : (uint32_t) blended;
-  word = c->saturates ? code : (word & ~(top << shift)) | code << shift;
-  for (uint32_t i = 0; i < c->word_bytes; i++)
-    at[c->big_endian ? c->word_bytes - 1 - i : i] = (uint8_t) (word >> 8 * i);
+  write_bits (reader, ACCESS_ANY, x, y, code);
 }
 
 PORTABLE void

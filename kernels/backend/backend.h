@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "apply/paint.h"
+#include "apply/scope.h"
 #include "flight.h"
 
 typedef struct Backend Backend;
@@ -23,6 +23,8 @@ typedef struct {
   /* CUDA: @output may be NULL. */
   bool (*scratch_size) (Backend *backend, const Work *work, const CuhistDeviceCounts *output,
       size_t *size, CuhistError *error);
+  /* For a frame in host memory, the scope has its marks there. */
+  bool (*draw_scope) (Backend *backend, const Drawing *drawing, CuhistError *error);
   /* CUDA: for frames on the device. */
   bool (*paint) (
       Backend *backend, const CuhistPainting *painting, Painter *painter, CuhistError *error);

@@ -9,6 +9,7 @@
 
 #include "keep.h"
 #include "pool.h"
+#include "scope/draw.h"
 #include "simd.h"
 #include "thumbnails.h"
 #include "worker.h"
@@ -21,6 +22,7 @@ typedef struct {
   Crew crew;
   uint64_t version;               /* of the work that the crew is ready for; 0: none */
   bool unkept[CUHIST_MAX_INPUTS]; /* the frame has yet to be copied into its history */
+  HostBuffer scope_room;
   Worker workers[];
 } CpuBackend;
 
@@ -111,6 +113,14 @@ cpu_send (Backend *backend, const Work *work, Flight *flight, CuhistError *error
       cuhist_make_thumbnails (work, flight->results, error) && keep_frames (self, work, error);
 }
 
+static bool
+cpu_draw_scope (Backend *backend, const Drawing *drawing, CuhistError *error)
+{
+  CpuBackend *self = (CpuBackend *) backend;
+  return cuhist_draw_on_cpu (
+      drawing, &(Team){ self->pool, self->crew.n_workers, &self->scope_room }, error);
+}
+
 static void
 cpu_destroy (Backend *backend)
 {
@@ -120,6 +130,7 @@ cpu_destroy (Backend *backend)
     cuhist_worker_clear (&self->workers[i]);
   cuhist_division_clear (&self->crew.division);
   pthread_mutex_destroy (&self->crew.outlet.lock);
+  free (self->scope_room.data);
   free (self);
 }
 
@@ -133,7 +144,9 @@ usable_cores (void)
 Backend *
 cuhist_cpu_backend_new (const CuhistEngineParams *params, CuhistError *error)
 {
-  static const BackendCalls calls = { .send = cpu_send, .destroy = cpu_destroy };
+  static const BackendCalls calls = {
+    .send = cpu_send, .draw_scope = cpu_draw_scope, .destroy = cpu_destroy
+  };
   if (params->n_threads > CUHIST_MAX_THREADS) {
     cuhist_set_error (error, CUHIST_ERROR_INVALID, "n_threads=%u: must be at most %d",
         params->n_threads, CUHIST_MAX_THREADS);

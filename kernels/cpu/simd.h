@@ -16,6 +16,27 @@
 
 #define CACHE_LINE_BYTES 64
 
+/* Stands in place of the head of a function that returns nothing. The body that follows is compiled
+ * both ways. */
+#if HAVE_AVX2
+#define VECTORISED(linkage, name, parameters, arguments) \
+  PORTABLE void name##_body parameters;                  \
+  AVX2 static void name##_avx2 parameters                \
+  {                                                      \
+    name##_body arguments;                               \
+  }                                                      \
+  linkage void name parameters                           \
+  {                                                      \
+    if (use_avx2 ())                                     \
+      name##_avx2 arguments;                             \
+    else                                                 \
+      name##_body arguments;                             \
+  }                                                      \
+  PORTABLE void name##_body parameters
+#else
+#define VECTORISED(linkage, name, parameters, arguments) linkage void name parameters
+#endif
+
 /* Tests set this between requests, to compare the two. */
 extern bool cuhist_plain_c_only;
 

@@ -9,6 +9,7 @@
 #include "backend/backend.h"
 #include "painting.h"
 #include "reduce/host.h"
+#include "scope/drawing.h"
 #include "sender.h"
 
 typedef struct {
@@ -26,6 +27,7 @@ typedef struct {
   Sender sender;
   CudaFlight flights[CUHIST_MAX_IN_FLIGHT];
   DevicePainting painting;
+  Storage scope_upload;
 } CudaBackend;
 
 static CuhistAlgorithm
@@ -168,6 +170,17 @@ cuda_scratch_size (Backend *backend, const Work *work, const CuhistDeviceCounts 
 }
 
 static bool
+cuda_draw_scope (Backend *backend, const Drawing *drawing, CuhistError *error)
+{
+  CudaBackend *self = (CudaBackend *) backend;
+  if (!cuhist_gpu_enter (&self->gpu, error))
+    return false;
+  const bool drawn = cuhist_draw_on_gpu (drawing, &self->gpu, &self->scope_upload, error);
+  cuhist_gpu_leave ();
+  return drawn;
+}
+
+static bool
 cuda_paint (Backend *backend, const CuhistPainting *painting, Painter *painter, CuhistError *error)
 {
   CudaBackend *self = (CudaBackend *) backend;
@@ -203,6 +216,7 @@ cuda_destroy (Backend *backend)
     cuhist_mailbox_release (&self->flights[i].mailbox);
   }
   cuhist_device_painting_release (&self->painting);
+  cuhist_device_release (&self->scope_upload);
   if (entered)
     cuhist_gpu_leave ();
   cuhist_gpu_close (&self->gpu);
@@ -214,7 +228,8 @@ Backend *
 cuhist_cuda_backend_new (const CuhistEngineParams *params, CuhistError *error)
 {
   static const BackendCalls calls = { cuda_choose_algorithm, cuda_send, cuda_receive,
-    cuda_send_to_device, cuda_scratch_size, cuda_paint, cuda_download, cuda_release, cuda_destroy };
+    cuda_send_to_device, cuda_scratch_size, cuda_draw_scope, cuda_paint, cuda_download,
+    cuda_release, cuda_destroy };
   CudaBackend *self = cuhist_allocate (sizeof *self, error);
   if (!self)
     return NULL;

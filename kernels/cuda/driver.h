@@ -42,6 +42,7 @@
   CALL (event_create, cuEventCreate, CUevent *, unsigned)                                     \
   CALL (event_destroy, cuEventDestroy_v2, CUevent)                                            \
   CALL (event_record, cuEventRecord, CUevent, CUstream)                                       \
+  CALL (event_query, cuEventQuery, CUevent)                                                   \
   CALL (event_synchronize, cuEventSynchronize, CUevent)
 
 typedef struct {

@@ -25,9 +25,9 @@ cuhist_upload_size (const Work *work)
   return size;
 }
 
-static bool
-copy_planes (const CuhistPlane *to, const CuhistPlane *from, bool from_device, CUstream stream,
-    CuhistError *error)
+bool
+cuhist_copy_planes (const CuhistPlane *to, const CuhistPlane *from, bool from_device,
+    CUstream stream, CuhistError *error)
 {
   bool copied = true;
   for (int i = 0; copied && i < CUHIST_MAX_PLANES; i++) {
@@ -52,7 +52,7 @@ cuhist_place_frames (const Work *work, CUdeviceptr base, DeviceFrames *frames, C
                                                    : frames[input->previous_input].current;
     memcpy (frames[i].previous, previous, sizeof frames[i].previous);
     if (!input->frame.on_device &&
-        !copy_planes (frames[i].current, input->frame.planes, false, work->stream, error))
+        !cuhist_copy_planes (frames[i].current, input->frame.planes, false, work->stream, error))
       return false;
   }
   return true;
@@ -71,7 +71,7 @@ keep_frame (const Gpu *gpu, const Work *work, CuhistHistory *history, const Cuhi
   if (!cuhist_device_reserve (&history->storage, size, error))
     return false;
   cuhist_place_planes (planes, mask, history->storage.address, true, history->planes);
-  return copy_planes (history->planes, planes, true, work->stream, error);
+  return cuhist_copy_planes (history->planes, planes, true, work->stream, error);
 }
 
 bool

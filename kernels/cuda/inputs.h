@@ -18,3 +18,6 @@ bool cuhist_keep_frames (
     const Gpu *gpu, const Launches *launches, bool *copied, CuhistError *error);
 /* Readies the inputs' sums, and fills in an outlet for each region. */
 bool cuhist_open_sums (const Work *work, SumOutlet *outlets, CuhistError *error);
+/* Copies each plane that @to has a size for. */
+bool cuhist_copy_planes (const CuhistPlane *to, const CuhistPlane *from, bool from_device,
+    CUstream stream, CuhistError *error);

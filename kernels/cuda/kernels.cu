@@ -10,6 +10,9 @@
 #include "count_rgb.cuh"
 #include "count_stripes.cuh"
 #include "deliver.cuh"
+#include "scope/count.cuh"
+#include "scope/paint.cuh"
+#include "scope/shade.cuh"
 #include "thumbnails.cuh"
 
 using namespace cuhist;
@@ -121,4 +124,27 @@ paint (const __grid_constant__ Painter painter)
   const uint32_t cell = blockIdx.x * blockDim.x + threadIdx.x;
   if (cell < painter.columns * painter.rows)
     paint_cell (&painter, cell % painter.columns, cell / painter.columns);
+}
+
+#define FOR_ACCESS(access, function, launch)                           \
+  ((access) == ACCESS_BYTES          ? function<ACCESS_BYTES> (launch) \
+          : (access) == ACCESS_WORDS ? function<ACCESS_WORDS> (launch) \
+                                     : function<ACCESS_ANY> (launch))
+
+extern "C" __global__ void
+__launch_bounds__ (SCOPE_THREADS) count_traces (const __grid_constant__ TraceLaunch launch)
+{
+  FOR_ACCESS (launch.picture.sampler.access, count_tile, launch);
+}
+
+extern "C" __global__ void
+__launch_bounds__ (SCOPE_THREADS) shade_traces (const __grid_constant__ TraceLaunch launch)
+{
+  FOR_ACCESS (launch.picture.sampler.access, shade_tile, launch);
+}
+
+extern "C" __global__ void
+__launch_bounds__ (SCOPE_THREADS) paint_panel (const __grid_constant__ PanelLaunch launch)
+{
+  FOR_ACCESS (launch.placed.access, paint_tile, launch);
 }

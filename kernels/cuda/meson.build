@@ -73,6 +73,7 @@ engine_sources += files(
   'painting.c',
   'portions.c',
   'schedule.c',
+  'scope/drawing.c',
   'scratch.c',
   'sender.c',
   'tuning.c',

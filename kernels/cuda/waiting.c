@@ -60,6 +60,18 @@ cuhist_wait_a_little (Waiter *waiter, CuhistError *error)
       cuhist_wait_for_stream (waiter, error);
 }
 
+bool
+cuhist_spin_for_stream (const Gpu *gpu, CUstream stream, CuhistError *error)
+{
+  Waiter waiter = { gpu, stream };
+  CUresult state = CUDA_SUCCESS;
+  bool waits = DRIVER (error, event_record, gpu->finished, stream);
+  while (waits && (state = cuhist_driver.event_query (gpu->finished)) == CUDA_ERROR_NOT_READY)
+    waits = cuhist_wait_a_little (&waiter, error);
+  stop_spinning (&waiter);
+  return waits && cuhist_driver_check (state, "event_query", error);
+}
+
 int64_t
 cuhist_waiter_finish (Waiter *waiter)
 {

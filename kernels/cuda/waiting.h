@@ -17,6 +17,8 @@ typedef struct {
 bool cuhist_wait_a_little (Waiter *waiter, CuhistError *error);
 /* Sleeps until the stream's work is done. */
 bool cuhist_wait_for_stream (Waiter *waiter, CuhistError *error);
+/* The same, but it spins first. It needs the context entered. */
+bool cuhist_spin_for_stream (const Gpu *gpu, CUstream stream, CuhistError *error);
 /* Returns how many nanoseconds it waited. */
 int64_t cuhist_waiter_finish (Waiter *waiter);
 

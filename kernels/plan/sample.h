@@ -91,6 +91,29 @@ read_bits (const Reader *reader, Access access, uint32_t x, uint32_t y)
   return bits_of_word (c, load_word (at, c->word_bytes, c->big_endian), shift);
 }
 
+/* The caller knows that the frame may be written to. */
+PORTABLE void
+write_bits (const Reader *reader, Access access, uint32_t x, uint32_t y, uint32_t code)
+{
+  const CuhistComponent *c = &reader->layout;
+  uint8_t *row = (uint8_t *) reader->first_row + y * reader->row_bytes;
+  const uint32_t top = (1u << c->depth) - 1;
+  if (access == ACCESS_BYTES) {
+    row[x * c->group_bytes + c->offset[0]] = (uint8_t) code;
+  } else if (access == ACCESS_WORDS) {
+    uint16_t *word = (uint16_t *) (row + (x * c->group_bytes + c->offset[0]));
+    *word =
+        (uint16_t) (c->saturates ? code : (*word & ~(top << c->shift[0])) | code << c->shift[0]);
+  } else {
+    uint32_t shift;
+    uint8_t *at = (uint8_t *) locate_sample (reader, x, y, &shift);
+    const uint32_t old = (uint32_t) load_word (at, c->word_bytes, c->big_endian),
+                   word = c->saturates ? code : (old & ~(top << shift)) | code << shift;
+    for (uint32_t i = 0; i < c->word_bytes; i++)
+      at[c->big_endian ? c->word_bytes - 1 - i : i] = (uint8_t) (word >> 8 * i);
+  }
+}
+
 /* Signed samples count from their lowest value. */
 PORTABLE uint32_t
 read_code (const Reader *reader, Access access, uint32_t x, uint32_t y)

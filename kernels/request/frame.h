@@ -25,6 +25,9 @@ cuhist_frame_clip (const CuhistFrame *frame, const CuhistRect *rect)
 }
 
 Reader cuhist_frame_reader (const CuhistPlane *planes, const CuhistComponent *component);
+/* For the stored samples of @frame, which it finds at @planes. */
+void cuhist_frame_sampler (const CuhistFrame *frame, const CuhistPlane *planes,
+    const CuhistFormat *format, Sampler *sampler);
 
 /* Checks that @frame's planes hold all of its samples, and cuts each plane's size down to them. */
 bool cuhist_frame_trim (CuhistFrame *frame, const CuhistFormat *format, CuhistError *error);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Describes an input's frames to the general passes. */
+/* Describes frames to the code that reads them sample by sample. */
 
 #include "work.h"
 
@@ -19,28 +19,45 @@ access_of (const CuhistComponent *c, const CuhistPlane *planes)
   return c->word_bytes == 2 && aligned && native ? ACCESS_WORDS : ACCESS_ANY;
 }
 
+static bool
+has_access (const CuhistFormat *format, const CuhistPlane *planes, Access access)
+{
+  for (uint32_t i = 0; i < format->n_components; i++) {
+    if (access_of (&format->components[i], planes) != access)
+      return false;
+  }
+  return true;
+}
+
+void
+cuhist_frame_sampler (const CuhistFrame *frame, const CuhistPlane *planes,
+    const CuhistFormat *format, Sampler *sampler)
+{
+  const uint32_t chroma_log2_y = format->components[1].log2_y;
+  const Access access = access_of (&format->components[0], planes);
+  *sampler = (Sampler){
+    .last_chroma_row = (uint32_t) samples_before (frame->height, chroma_log2_y, 0) - 1,
+    .interlaced_chroma = frame->interlaced && chroma_log2_y > 0,
+    .access = has_access (format, planes, access) ? access : ACCESS_ANY,
+  };
+  for (uint32_t i = 0; i < format->n_components; i++)
+    sampler->current[i] = cuhist_frame_reader (planes, &format->components[i]);
+}
+
 void
 cuhist_work_sampler (const Work *work, const WorkInput *input, const CuhistPlane *planes,
     const CuhistPlane *previous, Sampler *sampler)
 {
   const CuhistPlan *plan = work->outline.plan;
   const CuhistFormat *format = &plan->format;
-  const uint32_t chroma_log2_y = format->components[1].log2_y;
   previous = input->has_previous ? previous : planes;
-  *sampler = (Sampler){
-    .matrix = plan->matrix,
-    .clipping = plan->clipping,
-    .edges = plan->edges,
-    .hlg = plan->hlg,
-    .last_chroma_row = (uint32_t) samples_before (input->frame.height, chroma_log2_y, 0) - 1,
-    .interlaced_chroma = input->frame.interlaced && chroma_log2_y > 0,
-    .access = access_of (&format->components[0], planes),
-  };
-  for (uint32_t i = 0; i < format->n_components; i++) {
-    const CuhistComponent *c = &format->components[i];
-    sampler->current[i] = cuhist_frame_reader (planes, c);
-    sampler->previous[i] = cuhist_frame_reader (previous, c);
-    if (access_of (c, planes) != sampler->access || access_of (c, previous) != sampler->access)
-      sampler->access = ACCESS_ANY;
-  }
+  cuhist_frame_sampler (&input->frame, planes, format, sampler);
+  sampler->matrix = plan->matrix;
+  sampler->clipping = plan->clipping;
+  sampler->edges = plan->edges;
+  sampler->hlg = plan->hlg;
+  for (uint32_t i = 0; i < format->n_components; i++)
+    sampler->previous[i] = cuhist_frame_reader (previous, &format->components[i]);
+  if (!has_access (format, previous, sampler->access))
+    sampler->access = ACCESS_ANY;
 }

@@ -5,9 +5,9 @@
  * @title: histogramscope
  * @see_also: cudahistogram
  *
- * Draws a histogram, waveform, RGB parade, vectorscope or false colour over the video, or in its
- * place. CUDA memory and DeepStream's NVMM are counted and drawn on without a download. It needs no
- * cudahistogram.
+ * Draws histograms, a waveform, an RGB parade, a vectorscope and false colour, over the video or in
+ * its place. All the #histogramscope:modes of one element measure the clean picture. CUDA memory
+ * and DeepStream's NVMM are counted and drawn on without a download. It needs no cudahistogram.
  *
  * ## Example launch line
  * |[
@@ -22,6 +22,7 @@
 #include "memory/importers.h"
 #include "pixelfilter.h"
 #include "scope/scope.h"
+#include "signalling.h"
 
 /* For the sizes and formats in a batch. Those past this many are made afresh for each frame. */
 #define MOST_SCOPES 16
@@ -32,8 +33,11 @@ G_DECLARE_FINAL_TYPE (
 struct _GstHistogramScope {
   GstHistogramFilter filter;
   GQueue scopes; /* the last to be used comes first */
+  GQueue spares; /* see Importer */
   gboolean has_new_caps;
   const Frame *first_frame; /* while settings are applied */
+  gint leaves_ink;          /* atomic */
+  gboolean has_warned_of_ink;
 };
 
 G_DEFINE_TYPE (GstHistogramScope, gst_histogram_scope, pixel_filter_get_type ())
@@ -49,6 +53,26 @@ keep_scopes (GstHistogramScope *self, guint most)
     scope_free (g_queue_pop_tail (&self->scopes));
 }
 
+static void
+leave_engine (gpointer element)
+{
+  for (GList *item = GST_HISTOGRAM_SCOPE (element)->scopes.head; item; item = item->next)
+    scope_leave_engine (item->data);
+}
+
+static void
+warn_of_ink (GstHistogramScope *self)
+{
+  if (self->has_warned_of_ink || !find_ink (GST_BASE_TRANSFORM_SINK_PAD (self)))
+    return;
+  self->has_warned_of_ink = TRUE;
+  GST_ELEMENT_WARNING (self, STREAM, FORMAT,
+      ("An earlier histogramscope has drawn on this video, so this one measures its ink too. Use "
+       "one "
+       "element with several modes, such as modes=waveform,vectorscope"),
+      (NULL));
+}
+
 static gboolean
 apply_settings (gpointer element, const GstStructure *settings, GError **error)
 {
@@ -59,6 +83,8 @@ apply_settings (gpointer element, const GstStructure *settings, GError **error)
   keep_scopes (self, 0);
   g_queue_push_head (&self->scopes, scope);
   self->has_new_caps = FALSE;
+  g_atomic_int_set (&self->leaves_ink, scope_leaves_ink (scope));
+  warn_of_ink (self);
   return TRUE;
 }
 
@@ -90,7 +116,7 @@ want_frames (const Intake *intake)
   const Frame *first = NULL;
   for (guint i = intake->frames->len; i-- > 0;) {
     Frame *frame = intake_frame (intake, i);
-    frame->is_wanted = frame->geometry.picture.width > 0 && frame->geometry.picture.height > 0;
+    frame->is_wanted = has_picture (frame);
     first = frame->is_wanted ? frame : first;
   }
   return first;
@@ -102,7 +128,9 @@ refresh_scopes (GstHistogramScope *self)
   const Frame *first = self->first_frame;
   const gboolean is_stale = self->scopes.length == 0 || self->has_new_caps ||
       (!first->source.is_known && !find_scope (self, first));
-  return settings_apply (&self->filter.settings, apply_settings, is_stale, self->scopes.length > 0);
+  Settings *settings = &self->filter.settings;
+  return settings_apply (settings, apply_settings, is_stale, self->scopes.length > 0) &&
+      runner_set_threads (&self->filter.runner, SETTING (settings->applied, "n-threads", uint));
 }
 
 /* One buffer, while it is drawn on. */
@@ -165,44 +193,67 @@ gst_histogram_scope_prepare_output_buffer (
   GError *error = NULL;
   if (!importer->unshare || is_empty_gap (input))
     return PARENT_CLASS->prepare_output_buffer (transform, input, output);
-  *output = importer->unshare (input, &error);
+  *output = importer->unshare (input, &GST_HISTOGRAM_SCOPE (transform)->spares, &error);
   return *output ? GST_FLOW_OK : fail (transform, error);
+}
+
+static void
+free_spares (GstHistogramScope *self)
+{
+  g_queue_clear_full (&self->spares, (GDestroyNotify) gst_memory_unref);
 }
 
 static gboolean
 gst_histogram_scope_set_caps (GstBaseTransform *transform, GstCaps *in, GstCaps *out)
 {
-  GST_HISTOGRAM_SCOPE (transform)->has_new_caps = TRUE;
+  GstHistogramScope *self = GST_HISTOGRAM_SCOPE (transform);
+  self->has_new_caps = TRUE;
+  free_spares (self);
   return TRUE;
+}
+
+static gboolean
+gst_histogram_scope_query (GstBaseTransform *transform, GstPadDirection direction, GstQuery *query)
+{
+  return (g_atomic_int_get (&GST_HISTOGRAM_SCOPE (transform)->leaves_ink) &&
+             answer_ink_query (query)) ||
+      PARENT_CLASS->query (transform, direction, query);
 }
 
 static gboolean
 gst_histogram_scope_stop (GstBaseTransform *transform)
 {
-  keep_scopes (GST_HISTOGRAM_SCOPE (transform), 0);
+  GstHistogramScope *self = GST_HISTOGRAM_SCOPE (transform);
+  keep_scopes (self, 0);
+  free_spares (self);
+  self->has_warned_of_ink = FALSE;
   return PARENT_CLASS->stop (transform);
 }
 
 static void
 install_properties (GObjectClass *klass)
 {
-  static const GEnumValue modes[] = {
-    { MODE_HISTOGRAM, "Histograms of luma, red, green and blue", "histogram" },
-    { MODE_WAVEFORM, "Luma of each column", "waveform" },
-    { MODE_PARADE, "Red, green and blue of each column", "parade" },
-    { MODE_VECTORSCOPE, "U against V", "vectorscope" },
-    { MODE_FALSE_COLOR, "The picture, coloured by exposure", "false-color" },
-    { 0 },
-  };
   static const GEnumValue displays[] = { { DISPLAY_OVERLAY, "Over the video", "overlay" },
     { DISPLAY_SCOPE, "The scope alone", "scope" }, { 0 } };
   static const GEnumValue scales[] = { { SCALE_LINEAR, "In proportion to the counts", "linear" },
     { SCALE_LOG, "Logarithmic", "log" }, { 0 } };
-  static gsize mode_type, display_type, scale_type;
+  static const GEnumValue units[] = {
+    { UNITS_AUTO, "Nits for PQ and HLG, and else percent", "auto" },
+    { UNITS_PERCENT, "From black at 0 to white at 100", "percent" },
+    { UNITS_CODES, "The video's own codes", "codes" },
+    { UNITS_NITS, "A display's light, in candelas per square metre", "nits" },
+    { 0 },
+  };
+  static gsize mode_type, display_type, scale_type, units_type;
   GParamSpec *const properties[] = {
     colorimetry_property (),
     g_param_spec_enum ("mode", "Mode", "The kind of scope",
-        enum_type (&mode_type, "GstHistogramScopeMode", modes), MODE_HISTOGRAM, LIVE_PROPERTY),
+        enum_type (&mode_type, "GstHistogramScopeMode", scope_modes), MODE_HISTOGRAM,
+        LIVE_PROPERTY),
+    names_property (
+        "modes", "Modes", "Several kinds of scope, with commas between them, in place of mode"),
+    g_param_spec_enum ("units", "Units", "How levels are labelled",
+        enum_type (&units_type, "GstHistogramScopeUnits", units), UNITS_AUTO, LIVE_PROPERTY),
     g_param_spec_enum ("display", "Display", "Whether the video is shown too",
         enum_type (&display_type, "GstHistogramScopeDisplay", displays), DISPLAY_OVERLAY,
         LIVE_PROPERTY),
@@ -215,6 +266,7 @@ install_properties (GObjectClass *klass)
     g_param_spec_double (
         "size", "Size", "The overlay's share of the picture's height", 0.05, 1, 0.4, LIVE_PROPERTY),
     g_param_spec_double ("opacity", "Opacity", "Of the overlay", 0, 1, 0.9, LIVE_PROPERTY),
+    threads_property (),
     NULL,
   };
   settings_install (klass, G_STRUCT_OFFSET (GstHistogramFilter, settings), properties);
@@ -232,6 +284,7 @@ gst_histogram_scope_class_init (GstHistogramScopeClass *klass)
   transform_class->set_caps = gst_histogram_scope_set_caps;
   transform_class->prepare_output_buffer = gst_histogram_scope_prepare_output_buffer;
   transform_class->transform_ip = gst_histogram_scope_transform_ip;
+  transform_class->query = gst_histogram_scope_query;
   transform_class->stop = gst_histogram_scope_stop;
 }
 
@@ -239,4 +292,5 @@ static void
 gst_histogram_scope_init (GstHistogramScope *self)
 {
   settings_init (&self->filter.settings, self);
+  self->filter.runner.leave_engine = leave_engine;
 }

@@ -5,6 +5,7 @@
 #include "properties.h"
 
 #include "export/form.h"
+#include "runner.h"
 
 static const GEnumValue algorithms[] = {
   { CUHIST_ALGORITHM_AUTO, "The fastest for the job", "auto" },
@@ -46,8 +47,7 @@ cuda_histogram_install_properties (GObjectClass *klass, gsize settings_offset)
     g_param_spec_string ("stream-name", "Stream name",
         "The \"stream\" of every message, meta, record and alarm (empty = the element's name)", "",
         STARTUP_PROPERTY),
-    g_param_spec_uint ("n-threads", "Threads", "Threads of the CPU back end (0 = one per core)", 0,
-        CUHIST_MAX_THREADS, 1, LIVE_PROPERTY),
+    threads_property (),
     g_param_spec_enum ("algorithm", "Algorithm", "How the GPU counts; all give the same counts",
         enum_type (&algorithm_type, "GstCudaHistogramAlgorithm", algorithms), CUHIST_ALGORITHM_AUTO,
         LIVE_PROPERTY),

@@ -21,6 +21,13 @@ backend_choice_type (void)
   return enum_type (&type, "GstCudaHistogramBackend", values);
 }
 
+GParamSpec *
+threads_property (void)
+{
+  return g_param_spec_uint ("n-threads", "Threads",
+      "Threads of the CPU back end (0 = one per core)", 0, CUHIST_MAX_THREADS, 1, LIVE_PROPERTY);
+}
+
 void
 runner_init (Runner *runner, gpointer element)
 {

@@ -16,6 +16,8 @@ typedef enum {
 } BackendChoice;
 
 GType backend_choice_type (void);
+/* Its value is for runner_set_threads (). */
+GParamSpec *threads_property (void);
 
 typedef struct {
   CudaLink link;

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The custom queries and the event that carry needs and find cudahistogram. */
+/* The custom queries and the event that carry needs, and find cudahistogram and scopes. */
 
 #include "signalling.h"
 
 #define NEEDS "histogram-needs"
 #define PRODUCER "histogram-producer"
+#define INK "histogram-scope-ink"
 
 static gboolean
 is_named (GstQuery *query, const char *name)
@@ -67,4 +68,22 @@ answer_producer_query (GstQuery *query, Producer producer)
 {
   gst_structure_set (gst_query_writable_structure (query), "attach-meta", G_TYPE_BOOLEAN,
       producer.attach_meta, "frame-step", G_TYPE_UINT, producer.frame_step, NULL);
+}
+
+gboolean
+find_ink (GstPad *sink_pad)
+{
+  g_autoptr (GstQuery) query =
+      gst_query_new_custom (GST_QUERY_CUSTOM, gst_structure_new_empty (INK));
+  gst_pad_peer_query (sink_pad, query);
+  return gst_structure_has_field (gst_query_get_structure (query), "found");
+}
+
+gboolean
+answer_ink_query (GstQuery *query)
+{
+  if (!is_named (query, INK))
+    return FALSE;
+  gst_structure_set (gst_query_writable_structure (query), "found", G_TYPE_BOOLEAN, TRUE, NULL);
+  return TRUE;
 }

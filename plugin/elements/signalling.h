@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* How the elements downstream of cudahistogram talk to it. */
+/* How our elements talk to each other along a pipeline. */
 
 #pragma once
 
@@ -27,3 +27,8 @@ typedef struct {
 gboolean find_producer (GstPad *sink_pad, Producer *producer);
 gboolean is_producer_query (GstQuery *query);
 void answer_producer_query (GstQuery *query, Producer producer);
+
+/* Upstream: has a scope drawn on these frames? */
+gboolean find_ink (GstPad *sink_pad);
+/* Says that one has. FALSE for any other query. */
+gboolean answer_ink_query (GstQuery *query);

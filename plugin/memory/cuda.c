@@ -2,32 +2,17 @@
 
 /* Imports GStreamer's CUDA memory: in place, unless the engine is on the CPU or on another GPU. */
 
-#include <dlfcn.h>
 #include <gst/cuda/gstcudaloader.h>
 #include <gst/cuda/gstcudamemory.h>
 #include <gst/cuda/gstcudautils.h>
 
+#include "cudacopy.h"
 #include "planes.h"
 
-/* From 1.24, memory has a stream and mapping it does not wait. These are looked up at run time, so
- * that a plugin built on 1.22 stays correct after an upgrade. */
-static gpointer (*memory_get_stream) (GstMemory *memory);
-static gpointer (*stream_get_handle) (gpointer stream);
-
 /* On memory that has been waited for once. */
-static GQuark is_filled;
+static G_DEFINE_QUARK (histogram_is_filled, is_filled)
 
-static gpointer
-look_up_stream_calls (gpointer unused)
-{
-  *(void **) &memory_get_stream = dlsym (RTLD_DEFAULT, "gst_cuda_memory_get_stream");
-  *(void **) &stream_get_handle = dlsym (RTLD_DEFAULT, "gst_cuda_stream_get_handle");
-  is_filled = g_quark_from_static_string ("histogram-is-filled");
-  return NULL;
-}
-
-static GstCudaMemory *
-memory_of (const Import *import)
+    static GstCudaMemory *memory_of (const Import *import)
 {
   return (GstCudaMemory *) gst_buffer_peek_memory (import->buffer, 0);
 }
@@ -58,13 +43,10 @@ locate (Import *import, GError **error)
 static gpointer
 stream_of (const Import *import)
 {
-  static GOnce once = G_ONCE_INIT;
-  g_once (&once, look_up_stream_calls, NULL);
   /* In 1.22, producers finish before they push. Copies do not: see wait_for_copies (). */
-  if (!import->in_place || !memory_get_stream)
+  if (!import->in_place || !cuda_memory_has_streams ())
     return import->link->own_stream;
-  gpointer stream = memory_get_stream ((GstMemory *) memory_of (import));
-  return stream ? stream_get_handle (stream) : NULL;
+  return cuda_stream_of ((GstMemory *) memory_of (import));
 }
 
 /* A copy goes to new memory: not to a pool's own, nor to any that has been here before. */
@@ -74,7 +56,7 @@ may_be_a_new_copy (const Import *import, GstMemory *memory)
   const gboolean is_pools_own = import->buffer->pool &&
       !GST_BUFFER_FLAG_IS_SET (import->buffer, GST_BUFFER_FLAG_TAG_MEMORY) &&
       memory == (GstMemory *) memory_of (import);
-  return !is_pools_own && !gst_mini_object_get_qdata (GST_MINI_OBJECT (memory), is_filled);
+  return !is_pools_own && !gst_mini_object_get_qdata (GST_MINI_OBJECT (memory), is_filled_quark ());
 }
 
 /* 1.22 copies memory on the default stream and does not wait, so our own stream could overtake the
@@ -88,7 +70,8 @@ wait_for_copies (const Import *import, GError **error)
     return TRUE;
   if (!gpu_context_wait (*import->context, error))
     return FALSE;
-  gst_mini_object_set_qdata (GST_MINI_OBJECT (memory), is_filled, GINT_TO_POINTER (TRUE), NULL);
+  gst_mini_object_set_qdata (
+      GST_MINI_OBJECT (memory), is_filled_quark (), GINT_TO_POINTER (TRUE), NULL);
   return TRUE;
 }
 
@@ -119,11 +102,11 @@ map (Import *import, GError **error)
   const GstVideoInfo layout = memory_of (import)->info;
   import->stream = import->link ? stream_of (import) : NULL;
   if (planes_map (import, &layout, import->flags | (import->in_place ? GST_MAP_CUDA : 0), error))
-    return !import->in_place || memory_get_stream || wait_for_copies (import, error);
+    return !import->in_place || cuda_memory_has_streams () || wait_for_copies (import, error);
   if ((*error)->domain == GST_RESOURCE_ERROR)
     add_lasting_fault (memory_of (import)->context, error);
   return FALSE;
 }
 
 const Importer cuda_importer = { "CUDA", GST_CAPS_FEATURE_MEMORY_CUDA_MEMORY, .claim = claim,
-  .locate = locate, .map = map, .unmap = planes_unmap };
+  .locate = locate, .map = map, .unmap = planes_unmap, .unshare = cuda_unshare };

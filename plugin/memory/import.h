@@ -43,6 +43,6 @@ typedef struct {
   /* Is called even if locating or mapping fails. */
   void (*unmap) (Import *import);
   /* Optional, for pixels that a writable buffer may still share: a buffer to draw on, which is
-   * @buffer itself or a new one. */
-  GstBuffer *(*unshare) (GstBuffer *buffer, GError **error);
+   * @buffer itself or a new one. It may keep GstMemory for later calls in the caller's @spares. */
+  GstBuffer *(*unshare) (GstBuffer *buffer, GQueue *spares, GError **error);
 } Importer;

@@ -1,5 +1,8 @@
 # A row for each kind of memory: NAME.c. The first that claims a buffer takes it, and the last takes any.
 importers = have_cuda_memory ? ['cuda'] : []
+if have_cuda_memory
+  plugin_sources += files('cudacopy.c')
+endif
 if have_deepstream
   importers += 'nvmm'
   subdir('nvmm')

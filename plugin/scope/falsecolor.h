@@ -1,19 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The bands of luma that false colour marks. Other levels are shown in grey. */
+/* False colour marks bands of luma, and shows other levels in grey. */
 
 #pragma once
 
 #include "view.h"
 
-typedef struct {
-  gdouble from, to; /* levels */
-  guint32 color;
-  const char *label;
-} Band;
-
-#define N_BANDS 6
-extern const Band false_color_bands[N_BANDS];
-
-/* Fills the engine's table for luma of @depth bits. */
-void false_color_table (const Lane *luma, guint depth, guint32 table[CUHIST_FALSE_COLORS]);
+/* A colour for each cell of the view's axis. */
+guint32 *false_colors (const View *view);

@@ -1,12 +1,19 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The part of a scope that does not move: its ground, lines, targets and labels. */
+/* The parts of a panel that do not move: its ground, with lines, targets and labels, and its ink.
+ */
 
 #pragma once
 
-#include <cairo.h>
+#include "canvas.h"
 
-#include "view.h"
+#define GROUND 0x0a0b0d
+#define FAINT_LINE 0x2c2a22
+#define LINE 0x5a5238
+#define LEGAL_LINE 0xb08a2c
+#define TEXT 0xc0a868
 
-/* An ARGB image of the whole panel, or NULL if Cairo cannot make one. */
-cairo_surface_t *graticule_draw (const View *view);
+/* Each draws over plain ground. */
+void draw_level_graticule (Canvas *ground, Canvas *ink);
+void draw_vector_graticule (Canvas *ground, Canvas *ink);
+void draw_false_color_legend (Canvas *ground);

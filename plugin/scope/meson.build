@@ -1,7 +1,13 @@
 plugin_sources += files(
+  'axis.c',
+  'canvas.c',
   'falsecolor.c',
-  'graticule.c',
+  'layout.c',
+  'levelgraticule.c',
+  'panels.c',
   'scope.c',
-  'trace.c',
+  'style.c',
+  'ticks.c',
+  'vectorgraticule.c',
   'view.c',
 )

@@ -1,157 +1,203 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Plans a scope's channels, and lays out its panel and plot. */
+/* Lays out a view's plot and lanes, and describes its traces to the engine. */
 
 #include "view.h"
 
 #include <math.h>
 
-#include "base/errors.h"
-#include "base/settings.h"
+#include "ticks.h"
 
-#define MOST_COLUMNS 384
-#define SMALLEST_TEXT 7
-
-static const struct {
-  const char *channel;
-  const char *label;
-  guint32 color;
-} lane_kinds[MAX_LANES] = {
-  { "y", "Y", 0xd8d8d8 },
-  { "r", "R", 0xff4a44 },
-  { "g", "G", 0x48e860 },
-  { "b", "B", 0x5a8cff },
-};
-
-static CuhistFormat
-narrowed (CuhistFormat format)
-{
-  for (CuhistComponent *c = format.components; c < format.components + format.n_components; c++) {
-    const guint excess = MAX (c->depth, 8) - 8;
-    c->depth -= excess;
-    for (guint k = 0; k < c->group_samples; k++)
-      c->shift[k] += excess;
-  }
-  return format;
-}
-
-static gboolean
-plan_lanes (View *view, const Signal *signal, GError **error)
-{
-  const CuhistFormat format = narrowed (signal->layout.format);
-  const gboolean has_color = format.model != CUHIST_MODEL_NONE;
-  if (!has_color && (view->mode == MODE_PARADE || view->mode == MODE_VECTORSCOPE))
-    return BAD_SETTING (error, "mode=%s needs colour, and %s video has none",
-        view->mode == MODE_PARADE ? "parade" : "vectorscope", signal->format_name);
-
-  const gboolean shows_rgb =
-      has_color && (view->mode == MODE_HISTOGRAM || view->mode == MODE_PARADE);
-  CuhistChannel channels[MAX_LANES];
-  for (guint i = view->mode == MODE_PARADE; i < (shows_rgb ? MAX_LANES : 1); i++) {
-    CuhistChannel *channel = &channels[view->n_lanes];
-    channel_source (signal, lane_kinds[i].channel, channel);
-    const gboolean limited = format.limited_range && channel->source == CUHIST_SOURCE_STORED;
-    view->lanes[view->n_lanes++] =
-        (Lane){ lane_kinds[i].label, lane_kinds[i].color, limited ? 16 : 0, limited ? 235 : 255 };
-  }
-  view->chroma_span = format.limited_range && format.model == CUHIST_MODEL_YUV ? 224 : 255;
-  view->kr = format.kr;
-  view->kb = format.kb;
-  if (view->mode == MODE_FALSE_COLOR)
-    return TRUE;
-  if (view->mode == MODE_VECTORSCOPE)
-    channels[0].source = CUHIST_SOURCE_UV;
-
-  CuhistError refusal;
-  view->plan = cuhist_plan_new (&format, channels, view->n_lanes, &refusal);
-  if (!view->plan)
-    return BAD_VIDEO (error, "%s video cannot be shown: %s", signal->format_name, refusal.message);
-  for (guint i = 0; i < view->n_lanes; i++)
-    view->lanes[i].info = cuhist_plan_channel (view->plan, i);
-  return TRUE;
-}
+#define SMALLEST_TEXT 8
+#define WAVEFORM_COLOR 0x9cffb4
+/* The room that axes leave for illegal levels. RGB that comes from YUV goes much further. */
+#define LOWEST_LEVEL (-0.1)
+#define HIGHEST_LEVEL 1.1
+#define LOWEST_DERIVED_LEVEL (-0.2)
+#define HIGHEST_DERIVED_LEVEL 1.5
+#define VECTORSCOPE_RADIUS 0.38
+#define BAR_HEIGHT 0.92
+/* Of a false colour tile's width. */
+#define LEGEND_SHARE 0.24
+/* On the linear scale, these shares of a column and of a picture get all the ink, when they lie in
+ * one 8-bit code. On the logarithmic scale, a quarter does. */
+#define WAVEFORM_FULL_SHARE 0.03
+#define VECTORSCOPE_FULL_SHARE 0.001
+#define LOG_FULL_SHARE 0.25
+#define CODE_LEVEL (1 / 220.0)
+#define FEWEST_FULL 4
 
 static void
-place_panel (View *view, const GstStructure *settings)
+choose_lanes (View *view)
 {
-  static const gdouble aspects[] = { [MODE_HISTOGRAM] = 1.4,
-    [MODE_WAVEFORM] = 1.7,
-    [MODE_PARADE] = 2,
-    [MODE_VECTORSCOPE] = 1,
-    [MODE_FALSE_COLOR] = 0.6 };
-  view->panel = (CuhistRect){ 0, 0, view->width, view->height };
-  if (view->display == DISPLAY_SCOPE && view->mode != MODE_FALSE_COLOR)
-    return;
-  const gdouble aspect = aspects[view->mode];
-  const gdouble height =
-      MIN (SETTING (settings, "size", double) * view->height, view->width / aspect);
-  view->panel.width = MAX ((guint) (height * aspect), 1);
-  view->panel.height = MAX ((guint) height, 1);
-  view->panel.x = (int32_t) lround (
-      SETTING (settings, "position-x", double) * (view->width - view->panel.width));
-  view->panel.y = (int32_t) lround (
-      SETTING (settings, "position-y", double) * (view->height - view->panel.height));
-}
-
-static void
-place_plot (View *view)
-{
-  const gdouble width = view->panel.width, height = view->panel.height;
-  const gdouble text = view->text_size =
-      MAX (MIN (width, height) / (view->display == DISPLAY_SCOPE ? 40 : 27), SMALLEST_TEXT);
-  if (view->mode == MODE_VECTORSCOPE) {
-    const gdouble side = floor (0.8 * MIN (width, height));
-    view->plot = (Area){ floor ((width - side) / 2), floor ((height - side) / 2), side, side };
-    return;
-  }
-  const gboolean sideways = view->mode == MODE_HISTOGRAM;
-  const gdouble left = floor (MIN ((sideways ? 1.8 : 2.9) * text, width / 4)),
-                top = floor (MIN (text / 2, height / 8));
-  const gdouble bottom = sideways ? floor (MIN (1.8 * text, height / 4)) : top;
-  view->plot = (Area){ left, top, MAX (width - left - top, 1), MAX (height - top - bottom, 1) };
-}
-
-gboolean
-view_init (View *view, const Signal *signal, guint width, guint height,
-    const GstStructure *settings, GError **error)
-{
-  *view = (View){
-    .mode = SETTING (settings, "mode", enum),
-    .display = SETTING (settings, "display", enum),
-    .scale = SETTING (settings, "scale", enum),
-    .width = width,
-    .height = height,
-    .n_columns = 1,
+  const Lane lanes[MAX_LANES] = {
+    { "Y", view->mode == MODE_WAVEFORM ? WAVEFORM_COLOR : 0xd8d8d8, luma_quantity (view->signal) },
+    { "R", 0xff4a44, { 1, 0, 0 } },
+    { "G", 0x48e860, { 0, 1, 0 } },
+    { "B", 0x5a8cff, { 0, 0, 1 } },
   };
-  if (signal->is_bayer || signal->layout.unpacked)
-    return BAD_VIDEO (
-        error, "A scope cannot be drawn on %s video: convert it first", signal->format_name);
-  if (!plan_lanes (view, signal, error))
-    return FALSE;
-  view->opacity = view->display == DISPLAY_SCOPE ? 1 : SETTING (settings, "opacity", double);
-  place_panel (view, settings);
-  place_plot (view);
-  if (view->mode == MODE_WAVEFORM || view->mode == MODE_PARADE)
-    view->n_columns =
-        MAX (MIN (MIN (MOST_COLUMNS, (guint) view->plot.width) / MAX (view->n_lanes, 1), width), 1);
-  return TRUE;
+  const gboolean shows_rgb = view->signal->layout.format.model != CUHIST_MODEL_NONE &&
+      (view->mode == MODE_HISTOGRAM || view->mode == MODE_PARADE);
+  for (guint i = view->mode == MODE_PARADE; i < (shows_rgb ? MAX_LANES : 1); i++)
+    view->lanes[view->n_lanes++] = lanes[i];
+}
+
+static void
+place_level_plot (View *view)
+{
+  const guint width = view->panel.width, height = view->panel.height;
+  const gdouble text = view->text_size, text_across = text / view->shape.aspect;
+  const gboolean is_sideways = view->mode == MODE_HISTOGRAM;
+  const gdouble label_width =
+      is_sideways ? 1.8 : 0.7 + tick_width (view->signal, view->style->units);
+  const guint left = (guint) MIN (label_width * text_across, width / 3.0),
+              right = (guint) MIN (text_across / 2, width / 8.0),
+              top = (guint) MIN (text / 2, height / 8.0),
+              bottom = is_sideways ? (guint) MIN (1.7 * text, height / 4.0) : top;
+  view->plot = (CuhistRect){ (gint) left, (gint) top, width - left - right, height - top - bottom };
+}
+
+static void
+place_lanes (View *view)
+{
+  const CuhistRect plot = view->plot;
+  const guint width = plot.width / view->n_lanes, height = plot.height / view->n_lanes,
+              bars = (guint) ceil (BAR_HEIGHT * height);
+  for (guint i = 0; i < view->n_lanes; i++)
+    view->lanes[i].area = view->mode == MODE_HISTOGRAM
+        ? (CuhistRect){ plot.x, plot.y + (gint) ((i + 1) * height - bars), plot.width, bars }
+        : (CuhistRect){ plot.x + (gint) (i * width), plot.y, width, plot.height };
+  if (view->mode == MODE_HISTOGRAM)
+    view->plot.height = height * view->n_lanes;
+  else
+    view->plot.width = width * view->n_lanes;
+}
+
+static void
+lay_out_levels (View *view)
+{
+  const gboolean is_derived =
+      view->n_lanes > 1 && view->signal->layout.format.model == CUHIST_MODEL_YUV;
+  place_level_plot (view);
+  view->axis = level_axis (view->signal, is_derived ? LOWEST_DERIVED_LEVEL : LOWEST_LEVEL,
+      is_derived ? HIGHEST_DERIVED_LEVEL : HIGHEST_LEVEL,
+      view->mode == MODE_HISTOGRAM ? view->plot.width : view->plot.height);
+  place_lanes (view);
+}
+
+static guint
+pixels_for (const Axis *axis, gdouble unit_pixels, guint most)
+{
+  return CLAMP ((guint) lround (axis->cells * unit_pixels / axis->scale), axis->cells, most);
+}
+
+static void
+lay_out_vectorscope (View *view)
+{
+  const guint width = view->panel.width, height = view->panel.height;
+  view->radius = VECTORSCOPE_RADIUS * MIN (width * view->shape.aspect, height);
+  const gdouble unit_rows = 2 * view->radius, unit_columns = unit_rows / view->shape.aspect;
+  view->axis = chroma_axis (view->signal, unit_rows, height);
+  view->across = chroma_axis (view->signal, unit_columns, width);
+  const guint columns = pixels_for (&view->across, unit_columns, width),
+              rows = pixels_for (&view->axis, unit_rows, height);
+  view->plot = view->lanes[0].area =
+      (CuhistRect){ (gint) (width - columns) / 2, (gint) (height - rows) / 2, columns, rows };
+}
+
+/* In a tile, the picture shrinks to stand beside the legend. */
+static void
+lay_out_false_color (View *view)
+{
+  const CuhistRect panel = view->panel;
+  const Shape shape = view->shape;
+  view->axis = level_axis (view->signal, LOWEST_LEVEL, HIGHEST_LEVEL, CUHIST_MAX_CELLS);
+  view->plot = (CuhistRect){ 0, 0, shape.width, shape.height };
+  if (is_tiled (view->style)) {
+    const gdouble zoom =
+        MIN ((1 - LEGEND_SHARE) * panel.width / shape.width, (gdouble) panel.height / shape.height);
+    const guint width = (guint) (zoom * shape.width), height = (guint) (zoom * shape.height);
+    view->plot = (CuhistRect){ (panel.x + (gint) (panel.width - width)) & ~1,
+      (panel.y + (gint) (panel.height - height) / 2) & ~1, width, height };
+  }
+  view->lanes[0].area = (CuhistRect){ 0, 0, view->plot.width, view->plot.height };
+}
+
+static void
+lay_out (View *view)
+{
+  const gdouble side = MIN (view->panel.width * view->shape.aspect, view->panel.height);
+  view->text_size = MAX (side / (is_tiled (view->style) ? 36 : 25), SMALLEST_TEXT);
+  choose_lanes (view);
+  if (view->mode == MODE_VECTORSCOPE)
+    lay_out_vectorscope (view);
+  else if (view->mode == MODE_FALSE_COLOR)
+    lay_out_false_color (view);
+  else
+    lay_out_levels (view);
 }
 
 void
-view_clear (View *view)
+views_init (View views[N_MODES], const Signal *signal, const Style *style, Shape shape)
 {
-  g_clear_pointer (&view->plan, cuhist_plan_unref);
+  View *of_mode[N_MODES] = { NULL };
+  for (guint i = 0; i < style->n_modes; i++) {
+    views[i] = (View){ signal, style, shape, style->modes[i], place_panel (style, i, shape) };
+    if (views[i].panel.width == 0 || views[i].panel.height == 0)
+      continue;
+    lay_out (&views[i]);
+    of_mode[views[i].mode] = &views[i];
+  }
+  /* On one axis, the CPU gets the histogram's colours from the parade's counts. */
+  View *histogram = of_mode[MODE_HISTOGRAM], *parade = of_mode[MODE_PARADE];
+  if (histogram && parade && parade->axis.cells <= histogram->plot.width)
+    histogram->axis = parade->axis;
+}
+
+static guint32
+full_count (const View *view, const Lane *lane)
+{
+  const CuhistComponent *chroma = &view->signal->layout.format.components[1];
+  const gdouble cell_codes = 1 / (view->axis.scale * CODE_LEVEL);
+  gdouble samples, share;
+  if (view->mode == MODE_VECTORSCOPE) {
+    samples =
+        ldexp ((gdouble) view->shape.width * view->shape.height, -chroma->log2_x - chroma->log2_y);
+    share = VECTORSCOPE_FULL_SHARE * cell_codes / (view->across.scale * CODE_LEVEL);
+  } else {
+    samples = ceil ((gdouble) view->shape.width / lane->area.width) * view->shape.height;
+    share = WAVEFORM_FULL_SHARE * cell_codes;
+  }
+  share = view->style->scale == SCALE_LOG ? LOG_FULL_SHARE : MIN (share, LOG_FULL_SHARE);
+  return (guint32) MAX (samples * share, MIN (samples, FEWEST_FULL));
+}
+
+guint
+view_traces (const View *view, CuhistTrace traces[MAX_LANES])
+{
+  static const CuhistTraceKind kinds[N_MODES] = { [MODE_HISTOGRAM] = CUHIST_TRACE_BARS,
+    [MODE_WAVEFORM] = CUHIST_TRACE_COLUMNS,
+    [MODE_PARADE] = CUHIST_TRACE_COLUMNS,
+    [MODE_VECTORSCOPE] = CUHIST_TRACE_POINTS,
+    [MODE_FALSE_COLOR] = CUHIST_TRACE_PICTURE };
+  const Signal *signal = view->signal;
+  const gboolean is_chroma = view->mode == MODE_VECTORSCOPE;
+  guint n = 0;
+  for (const Lane *lane = view->lanes; lane < view->lanes + view->n_lanes; lane++) {
+    if (lane->area.width == 0 || lane->area.height == 0)
+      continue;
+    traces[n++] = (CuhistTrace){ sizeof (CuhistTrace), kinds[view->mode], lane->area,
+      engine_axis (&view->axis, signal, is_chroma ? v_quantity (signal) : lane->quantity),
+      engine_axis (&view->across, signal, u_quantity (signal)), full_count (view, lane),
+      view->style->scale == SCALE_LOG };
+  }
+  return n;
 }
 
 gdouble
-view_level_y (const View *view, gdouble level)
+view_locate (const View *view, gdouble position)
 {
-  return view->plot.y +
-      view->plot.height * (HIGHEST_LEVEL - level) / (HIGHEST_LEVEL - LOWEST_LEVEL);
-}
-
-gdouble
-view_level_x (const View *view, gdouble level)
-{
-  return view->plot.x + view->plot.width * (level - LOWEST_LEVEL) / (HIGHEST_LEVEL - LOWEST_LEVEL);
+  const gdouble share = position / view->axis.cells;
+  return view->mode == MODE_HISTOGRAM ? view->plot.x + share * view->plot.width
+                                      : view->plot.y + (1 - share) * view->plot.height;
 }

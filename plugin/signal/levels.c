@@ -10,6 +10,7 @@
 #define HLG_SYSTEM_GAMMA 1.2
 /* Of an SDR display, by ITU-R BT.1886. */
 #define DISPLAY_GAMMA 2.4
+#define SDR_WHITE_NITS 100
 #define SCENE_MIDDLE_GREY 0.18
 /* By ITU-R BT.2408. */
 #define HDR_MIDDLE_GREY_NITS 26
@@ -55,6 +56,28 @@ level_of_light (const Signal *signal, gdouble light)
   else if (signal->curve == CURVE_HLG)
     light = pow (light * REFERENCE_WHITE_NITS / HLG_PEAK_NITS, 1 / HLG_SYSTEM_GAMMA);
   return gst_video_transfer_function_encode (signal->transfer, light);
+}
+
+static gdouble
+white_nits (const Signal *signal)
+{
+  return signal_is_hdr (signal) ? REFERENCE_WHITE_NITS : SDR_WHITE_NITS;
+}
+
+gdouble
+nits_at_level (const Signal *signal, gdouble level)
+{
+  return white_nits (signal) *
+      (signal->curve == CURVE_GAMMA ? pow (CLAMP (level, 0, 1), DISPLAY_GAMMA)
+                                    : light_at_level (signal, level));
+}
+
+gdouble
+level_of_nits (const Signal *signal, gdouble nits)
+{
+  const gdouble light = nits / white_nits (signal);
+  return signal->curve == CURVE_GAMMA ? pow (light, 1 / DISPLAY_GAMMA)
+                                      : level_of_light (signal, light);
 }
 
 gdouble

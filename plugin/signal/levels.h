@@ -26,6 +26,9 @@ typedef struct {
 /* Only samples that are @as_stored can be in limited range. */
 Range nominal_range (const Signal *signal, ScaleKind kind, gboolean as_stored, guint codes);
 gdouble light_at_level (const Signal *signal, gdouble level);
+/* What a display shows for grey. SDR is taken as on a reference monitor, by ITU-R BT.1886. */
+gdouble nits_at_level (const Signal *signal, gdouble level);
+gdouble level_of_nits (const Signal *signal, gdouble nits);
 /* The light of a grey card that is well exposed. */
 gdouble middle_grey (const Signal *signal);
 

@@ -169,7 +169,7 @@ assert_same_luma (GstBuffer *buffer, GstBuffer *expected, const GstVideoInfo *in
   g_assert_true (g_bytes_equal (one, other));
 }
 
-/* As after a tee: mapping shared memory to paint on it makes the copy. */
+/* As after a tee: shared memory is copied, to be painted on. */
 static void
 test_painting_waits_for_its_copy (void)
 {
@@ -183,6 +183,37 @@ test_painting_waits_for_its_copy (void)
     g_autoptr (GstBuffer) painted =
         gst_harness_push_and_pull (rig->harness, gst_buffer_ref (shared));
     assert_same_luma (painted, unhurried, &uploader->info);
+  }
+}
+
+/* Copies are used again, but never while downstream has them, and the original is left alone. */
+static void
+test_copies_are_reused_once_free (void)
+{
+  g_autoptr (Rig) uploader = rig_new (UPLOADER, CAPS);
+  g_autoptr (Rig) rig = rig_new ("histogramscope", CUDA_CAPS);
+  g_autoptr (Rig) on_cpu = rig_new ("histogramscope backend=cpu", CAPS);
+  GstBuffer *held[12];
+  const GQuark seen = g_quark_from_static_string ("seen");
+  for (guint8 round = 0; round < 2; round++) {
+    gboolean is_any_reused = FALSE;
+    for (guint8 i = 0; i < G_N_ELEMENTS (held); i++) {
+      g_autoptr (GstBuffer) shared = upload (uploader, 20 * i + round);
+      g_autoptr (GstBuffer) clean = rig_frame (uploader, 20 * i + round);
+      held[i] = gst_harness_push_and_pull (rig->harness, gst_buffer_ref (shared));
+      assert_same_luma (shared, clean, &uploader->info);
+      is_any_reused |= gst_mini_object_get_qdata (
+                           GST_MINI_OBJECT (gst_buffer_peek_memory (held[i], 0)), seen) != NULL;
+    }
+    g_assert_cmpint (is_any_reused, ==, round);
+    for (guint8 i = 0; i < G_N_ELEMENTS (held); i++) {
+      g_autoptr (GstBuffer) expected =
+          gst_harness_push_and_pull (on_cpu->harness, rig_frame (uploader, 20 * i + round));
+      assert_same_luma (held[i], expected, &uploader->info);
+      gst_mini_object_set_qdata (
+          GST_MINI_OBJECT (gst_buffer_peek_memory (held[i], 0)), seen, rig, NULL);
+      gst_buffer_unref (held[i]);
+    }
   }
 }
 
@@ -297,6 +328,7 @@ main (int argc, char **argv)
   add_for_cuda ("counting-waits-for-a-copy-in-a-pools-buffer",
       test_counting_waits_for_a_copy_in_a_pools_buffer);
   add_for_cuda ("painting-waits-for-its-copy", test_painting_waits_for_its_copy);
+  add_for_cuda ("copies-are-reused-once-free", test_copies_are_reused_once_free);
   add_for_cuda ("painting-waits-for-anothers-copy", test_painting_waits_for_anothers_copy);
   add_for_cuda ("eight-instances-on-one-context", test_eight_instances_on_one_context);
   add_for_cuda ("state-cycles-then-a-second-context", test_state_cycles_then_a_second_context);

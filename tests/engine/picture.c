@@ -324,6 +324,37 @@ picture_move_to_device (Picture *picture)
   }
 }
 
+static double
+read_sample (const uint8_t *row, const CuhistComponent *c, uint32_t x)
+{
+  const uint32_t k = x % c->group_samples;
+  const uint8_t *bytes = row + (size_t) (x / c->group_samples) * c->group_bytes + c->offset[k];
+  const uint64_t top = UINT64_MAX >> (64 - c->depth);
+  uint64_t word = 0;
+  for (int i = 0; i < c->word_bytes; i++)
+    word |= (uint64_t) bytes[c->big_endian ? c->word_bytes - 1 - i : i] << 8 * i;
+  return (double) (c->saturates ? MIN (word, top) : word >> c->shift[k] & top);
+}
+
+void
+picture_read_back (Picture *picture)
+{
+  for (int i = 0; i < CUHIST_MAX_PLANES; i++) {
+    if (picture->device_allocations[i])
+      device_read (picture->allocations[i], picture->device_allocations[i],
+          picture->leads[i] + picture->frame.planes[i].size);
+  }
+  for (uint32_t i = 0; i < picture->format.n_components; i++) {
+    const CuhistComponent *c = &picture->format.components[i];
+    const uint8_t *plane = picture->allocations[c->plane] + picture->leads[c->plane];
+    const Samples *samples = &picture->samples[i];
+    for (uint32_t k = 0; k < samples->columns * samples->rows; k++)
+      samples->values[k] = read_sample (
+          plane + plane_row (c, k / samples->columns) * picture->frame.planes[c->plane].stride, c,
+          k % samples->columns);
+  }
+}
+
 void
 picture_free (Picture *picture)
 {

@@ -32,6 +32,8 @@ Picture *picture_new_smooth (
     GRand *rand, const CuhistFormat *format, uint32_t width, uint32_t height);
 /* Points the frame at a copy on the device, with the same alignment. */
 void picture_move_to_device (Picture *picture);
+/* Takes the samples afresh from the frame, which has been drawn on. They must be unsigned. */
+void picture_read_back (Picture *picture);
 void picture_free (Picture *picture);
 
 static inline uint32_t

@@ -7,6 +7,7 @@
 #include "apply/paint.h"
 #include "cuda/delivery.h"
 #include "cuda/launch.h"
+#include "scopes.h"
 #include "standin.h"
 
 static void
@@ -227,6 +228,10 @@ count_stripe (
 size_t
 standin_argument_size (const char *kernel)
 {
+  if (g_str_has_suffix (kernel, "_traces"))
+    return sizeof (TraceLaunch);
+  if (g_str_equal (kernel, "paint_panel"))
+    return sizeof (PanelLaunch);
   if (g_str_has_prefix (kernel, "count_"))
     return g_str_has_prefix (kernel, "count_shared_atomic_") ? sizeof (StripeLaunch)
                                                              : sizeof (Launch);
@@ -258,6 +263,12 @@ standin_act_out (const char *kernel, unsigned blocks, const void *argument)
     deliver_regions (argument, blocks);
   } else if (g_str_equal (kernel, "deliver_with_thumbnails")) {
     deliver_with_thumbnails (argument, blocks);
+  } else if (g_str_equal (kernel, "count_traces")) {
+    standin_count_traces (argument, blocks);
+  } else if (g_str_equal (kernel, "shade_traces")) {
+    standin_shade_traces (argument, blocks);
+  } else if (g_str_equal (kernel, "paint_panel")) {
+    standin_paint_panel (argument, blocks);
   } else if (g_str_equal (kernel, "paint")) {
     for (uint32_t cell = 0; cell < painter->columns * painter->rows; cell++)
       paint_cell (painter, cell % painter->columns, cell / painter->columns);

@@ -103,7 +103,7 @@ is_shared (GstBuffer *buffer)
 }
 
 GstBuffer *
-surfaces_unshare (GstBuffer *buffer, GError **error)
+surfaces_unshare (GstBuffer *buffer, GQueue *spares, GError **error)
 {
   const NvBufSurface *surfaces = surfaces_of (buffer, error);
   if (!surfaces || !is_shared (buffer))

@@ -7,4 +7,4 @@
 #include <gst/gst.h>
 
 /* An Importer's unshare. */
-GstBuffer *surfaces_unshare (GstBuffer *buffer, GError **error);
+GstBuffer *surfaces_unshare (GstBuffer *buffer, GQueue *spares, GError **error);

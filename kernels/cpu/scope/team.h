@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The threads that draw a scope. */
+
+#pragma once
+
+#include "base/common.h"
+#include "cpu/pool.h"
+
+typedef struct {
+  Pool *pool;
+  uint32_t n_workers;
+  HostBuffer *room; /* theirs, from frame to frame */
+} Team;

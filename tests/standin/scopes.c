@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* Does on the CPU what the scopes' kernels are asked for, tile by tile. */
+
+#include "scopes.h"
+
+#define FOR_EACH_IN(tile)                                      \
+  for (uint32_t y = (tile).y; y < (tile).y + (tile).rows; y++) \
+    for (uint32_t x = (tile).x; x < (tile).x + (tile).columns; x++)
+
+void
+standin_count_traces (const TraceLaunch *launch, unsigned blocks)
+{
+  const Picture *picture = &launch->picture;
+  for (unsigned block = 0; block < blocks; block++) {
+    SampleArea tile;
+    const Trace *trace = find_tile (launch, block, &tile);
+    FOR_EACH_IN (tile) {
+      uint32_t pixel[3];
+      read_for_trace (trace, &picture->sampler, picture->sampler.access, x, y, pixel);
+      launch->counts[trace->first_count + cell_of (&trace->axis, pixel) * trace->stride +
+          column_of (trace, pixel, x - picture->x)]++;
+    }
+  }
+}
+
+static uint32_t
+mark_at (const TraceLaunch *launch, const Trace *trace, uint32_t peak, uint32_t x, uint32_t y)
+{
+  if (trace->kind == CUHIST_TRACE_PICTURE)
+    return mark_of_picture (trace, &launch->picture, launch->picture.sampler.access, x, y);
+  const uint32_t *table = launch->counts + trace->first_count;
+  if (trace->kind == CUHIST_TRACE_BARS)
+    return mark_of_bar (trace,
+        height_of_bar (trace, table[stretched (x, trace->width, trace->axis.cells)], peak), y);
+  table += cell_at_row (trace, y) * trace->stride + stretched (x, trace->width, trace->columns);
+  return trace->kind == CUHIST_TRACE_POINTS ? mark_of_point (trace, table)
+                                            : mark_of_count (trace, *table);
+}
+
+void
+standin_shade_traces (const TraceLaunch *launch, unsigned blocks)
+{
+  for (unsigned block = 0; block < blocks; block++) {
+    SampleArea tile;
+    const Trace *trace = find_tile (launch, block, &tile);
+    uint32_t peak = 0;
+    for (uint32_t cell = 0; trace->kind == CUHIST_TRACE_BARS && cell < trace->axis.cells; cell++)
+      peak = larger (peak, launch->counts[trace->first_count + cell]);
+    FOR_EACH_IN (tile) {
+      launch->marks[trace->first_mark + y * trace->marks_stride + x] =
+          (uint16_t) mark_at (launch, trace, peak, x, y);
+    }
+  }
+}
+
+static void
+paint_samples (const PlacedPanel *placed, uint32_t x, uint32_t y)
+{
+  for (uint32_t i = 0; i < placed->n_components; i++) {
+    const SampleArea covered = placed->covered[i];
+    if (x < covered.columns && y < covered.rows)
+      write_bits (&placed->readers[i], placed->access, covered.x + x, covered.y + y,
+          painted_code (placed, placed->access, i, x, y));
+  }
+}
+
+void
+standin_paint_panel (const PanelLaunch *launch, unsigned blocks)
+{
+  for (unsigned block = 0; block < blocks; block++) {
+    const SampleArea tile = tile_at (&launch->tiling, block);
+    FOR_EACH_IN (tile) {
+      if (launch->placed.access == ACCESS_ANY)
+        paint_panel_cell (launch, x, y);
+      else
+        paint_samples (&launch->placed, x, y);
+    }
+  }
+}

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
+
+/* The scopes' kernels, acted out. */
+
+#pragma once
+
+#include "cuda/scope/launch.h"
+
+void standin_count_traces (const TraceLaunch *launch, unsigned blocks);
+void standin_shade_traces (const TraceLaunch *launch, unsigned blocks);
+void standin_paint_panel (const PanelLaunch *launch, unsigned blocks);
