@@ -19,12 +19,13 @@ Record = dict[str, Any]
 TEST_PATTERN = (
     "videotestsrc num-buffers=90 horizontal-speed=2 ! video/x-raw,format=NV12,width=1280,height=720"
 )
+# Scopes see the video's own codes: grey gains neutral chroma, and a small picture repeats its pixels.
 SCOPES = (
-    "videoconvert ! videoscale ! video/x-raw,format=I420,width=1280,height=720,pixel-aspect-ratio=1/1 ! queue ! "
-    "histogramscope mode=waveform size=0.3 position-x=0.01 position-y=0.98 ! "
-    "histogramscope mode=parade size=0.3 position-x=0.99 position-y=0.98 ! "
-    "histogramscope mode=histogram size=0.3 position-x=0.01 position-y=0.02 ! "
-    "histogramscope mode=vectorscope size=0.4 position-x=0.99 position-y=0.02 ! queue"
+    "videoconvert dither=none ! videoscale method=nearest-neighbour add-borders=false ! "
+    "video/x-raw,format={I420,Y42B,Y444,I420_10LE,I422_10LE,Y444_10LE,Y444_16LE,RGBx,ARGB64},"
+    "width=[720,16384],height=[720,16384] ! queue ! "
+    "histogramscope modes=histogram,vectorscope,waveform,parade size=0.45 n-threads=0 ! queue ! "
+    "videoconvert ! videoscale ! video/x-raw,format=I420,width=1280,height=720,pixel-aspect-ratio=1/1"
 )
 BARS = " ▁▂▃▄▅▆▇█"
 MOST_ALARMS_SHOWN = 20

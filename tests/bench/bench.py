@@ -44,11 +44,17 @@ class Bench:
     def wanted(self, names: Iterable[str]) -> list[str]:
         return [name for name in names if re.search(self.pattern, name)]
 
-    def pipelines(self) -> None:
-        chosen = [job for job in jobs.ON_GPU if self.wanted([job.name])]
+    def measure_on_gpu(self, section: str, offered: list[jobs.Job], builds: list[Build]) -> None:
+        chosen = [job for job in offered if self.wanted([job.name])]
         for first in range(0, len(chosen), GROUP):
             group = chosen[first : first + GROUP]
-            whole_cost.measure(self.results, "pipelines", group, self.builds, "cuda", rounds=3)
+            whole_cost.measure(self.results, section, group, builds, "cuda", rounds=3)
+
+    def pipelines(self) -> None:
+        self.measure_on_gpu("pipelines", jobs.ON_GPU, self.builds)
+
+    def scopes(self) -> None:
+        self.measure_on_gpu("scopes", jobs.GPU_SCOPES, self.builds[:1])
 
     def library(self) -> None:
         if not (cases := self.wanted(tables.LIBRARY_JOBS)):
@@ -79,6 +85,12 @@ class Bench:
         for name in self.wanted(cpu_peers.INSTALLED):
             self.results.add("cpu", name, {"wall": cpu_peers.INSTALLED[name]()})
 
+    def cpu_scopes(self) -> None:
+        chosen = [job for job in jobs.CPU_SCOPES if self.wanted([job.name])]
+        whole_cost.measure(self.results, "cpu_scopes", chosen, self.builds[:1], "cpu", rounds=7)
+        for mode in cpu_peers.SCOPE_FILTERS if cpu_peers.HAS_FFMPEG else []:
+            self.results.add("cpu_scopes", mode, {"wall": cpu_peers.time_scope(mode)})
+
     def threads(self) -> None:
         cores = len(os.sched_getaffinity(0))
         chosen = [j for n, j in jobs.ON_THREADS.items() if n <= cores and self.wanted([j.name])]
@@ -100,7 +112,7 @@ def measure(arguments: argparse.Namespace, sections: list[str], scratch: Path) -
     builds[0].environment |= {k: v for k, v in os.environ.items() if k.startswith("BENCH_")}
     if arguments.baseline:
         builds.append(open_build(arguments.baseline, RELEASE, scratch))
-    on_cpu = [name for name in sections if name in ("cpu", "threads")]
+    on_cpu = [name for name in sections if name in ("cpu", "cpu_scopes", "threads")]
     if on_cpu != sections and not has_gpu():
         print("The GPU benchmarks are skipped.", file=sys.stderr)
         sections = on_cpu

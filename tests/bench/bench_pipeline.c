@@ -28,7 +28,7 @@ typedef struct {
 } Stream;
 
 static gint n_streams = 1;
-static gboolean live, reads_regions;
+static gboolean draws, live, reads_regions;
 
 /* The main thread sets these while the streams wait at the barrier. */
 static pthread_barrier_t barrier;
@@ -41,8 +41,9 @@ play (Stream *stream, guint index)
 {
   GstBuffer *frame = stream->frames->pdata[index], *buffer;
   GstMapInfo map;
-  /* An element that works in place, as videoanalyse does, would copy memory that is shared. */
-  if (gst_memory_is_type (gst_buffer_peek_memory (frame, 0), GST_ALLOCATOR_SYSMEM) &&
+  /* An element that works in place, as videoanalyse does, would copy memory that is shared. One
+   * that draws must, or it would meet its own ink next time. */
+  if (!draws && gst_memory_is_type (gst_buffer_peek_memory (frame, 0), GST_ALLOCATOR_SYSMEM) &&
       gst_buffer_map (frame, &map, GST_MAP_READ)) {
     buffer = gst_buffer_new_wrapped_full (0, map.data, map.size, 0, map.size, NULL, NULL);
     gst_buffer_unmap (frame, &map);
@@ -247,6 +248,7 @@ main (int argc, char **argv)
     { "streams", .arg = G_OPTION_ARG_INT, &n_streams, "How many run side by side", "N" },
     { "live", .arg = G_OPTION_ARG_NONE, &live, "Play at 30 frames a second" },
     { "read", .arg = G_OPTION_ARG_NONE, &reads_regions, "Read each region's mean luma and bins" },
+    { "draws", .arg = G_OPTION_ARG_NONE, &draws, "The element draws on the frames" },
     { NULL },
   };
   g_autoptr (GOptionContext) options = g_option_context_new ("SOURCE ELEMENTS");

@@ -31,6 +31,10 @@ class Job:
         return "histogram" in self.element
 
     @property
+    def draws(self) -> bool:
+        return self.element.startswith("histogramscope")
+
+    @property
     def rectangles(self) -> list[Rectangle]:
         width, height = self.video.size
         if self.boxes:
@@ -88,10 +92,22 @@ ON_GPU = [
     Job("32 streams of 1080p", HD, streams=32),
     LIVE_IDENTITY,
     LIVE,
-    *(
-        Job(f"Scope: {mode}", NV12, f"histogramscope mode={mode}")
-        for mode in ("histogram", "vectorscope", "waveform")
-    ),
+]
+
+SCOPE_MODES = ["histogram", "waveform", "parade", "vectorscope", "false-color"]
+ALL_FOUR = f"modes={','.join(SCOPE_MODES[:4])}"
+SCOPE_SETTINGS = [
+    chosen + display
+    for display in ("", " display=scope")
+    for chosen in [*(f"mode={mode}" for mode in SCOPE_MODES), ALL_FOUR]
+]
+GPU_SCOPES = [
+    *(Job(f"`{settings}`", NV12, f"histogramscope {settings}") for settings in SCOPE_SETTINGS),
+    Job(f"`{ALL_FOUR}` on P010", P010, f"histogramscope {ALL_FOUR}"),
+]
+CPU_SCOPES = [
+    *(Job(f"`{settings}`", I420, f"histogramscope {settings}") for settings in SCOPE_SETTINGS),
+    Job(f"`{ALL_FOUR}` on planar 10-bit 4:2:2", Video("I422_10LE"), f"histogramscope {ALL_FOUR}"),
 ]
 
 PLAIN = Job("Plain count", I420)

@@ -91,6 +91,25 @@ def print_pipelines(rows: Rows) -> None:
     )
 
 
+def print_scopes(rows: Rows) -> None:
+    print_table(
+        ["A 4K frame in CUDA memory", "Wall µs", "Device MiB"],
+        ((name, [figure(rows, name, "wall"), figure(rows, name, "device-mib")]) for name in rows),
+    )
+
+
+def print_cpu_scopes(rows: Rows) -> None:
+    def row(name: str) -> Row:
+        mode = name.strip("`").removeprefix("mode=")
+        ours, peer = figure(rows, name, "wall"), figure(rows, mode, "wall")
+        return name, [ours, peer, ours / peer, ours / figure(rows, "waveform", "wall")]
+
+    print_table(
+        ["One core, 1080p", "Wall µs", "FFmpeg's", "Time over that", "Time over its waveform"],
+        (row(job.name) for job in jobs.CPU_SCOPES),
+    )
+
+
 def print_library(rows: Rows) -> None:
     def row(name: str) -> Row:
         cub = min((t for key, t in rows[name].items() if key.startswith("cub-")), default=nan)
@@ -211,10 +230,12 @@ def print_threads(rows: Rows) -> None:
 
 SECTIONS: dict[str, Callable[[Rows], None]] = {
     "pipelines": print_pipelines,
+    "scopes": print_scopes,
     "library": print_library,
     "kernels": print_kernels,
     "sources": print_sources,
     "batches": print_batches,
     "cpu": print_cpu,
+    "cpu_scopes": print_cpu_scopes,
     "threads": print_threads,
 }

@@ -35,6 +35,7 @@ class Run:
         if backend == "cuda":
             source += " ! cudaupload ! video/x-raw(memory:CUDAMemory)"
         options = [f"--streams={job.streams}", *["--live"] * job.live, *["--read"] * job.read]
+        options += ["--draws"] * job.draws
         self.errors = tempfile.TemporaryFile("w+")  # noqa: SIM115 - it lasts as long as the process
         self.process = subprocess.Popen(
             [PROGRAMS / "bench_pipeline", *options, source, job.elements(backend)],
@@ -75,9 +76,8 @@ class Run:
             check_message(reply, job.video, job.rectangles, job.channels, job.bins)
             expect("the back end", reply.get("backend", self.backend), self.backend)
             n_messages += 1
-        is_scope = job.element.startswith("histogramscope")
-        expect("painted", reply["painted"], is_scope)
-        expect("messages", n_messages, 0 if is_scope or job.element == "identity" else job.streams)
+        expect("painted", reply["painted"], job.draws)
+        expect("messages", n_messages, 0 if job.draws or job.element == "identity" else job.streams)
         self.process.wait()
 
     def figures(self) -> Figures:

@@ -45,7 +45,9 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
 {
   static const char *const chains[] = { "cudahistogram roi-meta=true",
     "cudahistogram channels=y,diff grid-columns=3", "cudahistogram channels=y,hue,maxrgb",
-    "cudahistogram ! histogramscope mode=waveform display=scope" };
+    "cudahistogram ! histogramscope mode=waveform display=scope",
+    "cudahistogram ! histogramscope modes=histogram,waveform,parade,vectorscope,false-color",
+    "cudahistogram ! histogramscope modes=false-color,vectorscope,histogram display=scope" };
   Input input = { data, size };
   guint n_formats;
   const GstVideoFormat *formats = gst_video_formats_raw (&n_formats);

@@ -267,7 +267,7 @@ CUresult cuEventCreate (CUevent *event, unsigned flags) { CALL; *event = create 
 CUresult cuEventDestroy (CUevent event) { return destroy (event); }
 CUresult cuEventRecord (CUevent event, CUstream stream) { CALL; find_in_context (event)->stream = find_in_context (stream); return 0; }
 CUresult cuEventSynchronize (CUevent event) { CALL; drain (find (event)->stream); return has_crashed ? outcome () : 0; }
-CUresult cuEventQuery (CUevent event) { CALL; return g_queue_is_empty (&((Object *) find (event)->stream)->work) ? 0 : CUDA_ERROR_NOT_READY; }
+CUresult cuEventQuery (CUevent event) { CALL; Object *stream = find (event)->stream; const bool was_busy = stream->work.length; drain (stream); return was_busy ? CUDA_ERROR_NOT_READY : 0; }
 /* clang-format on */
 
 CUresult
