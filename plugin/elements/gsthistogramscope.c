@@ -67,9 +67,8 @@ warn_of_ink (GstHistogramScope *self)
     return;
   self->has_warned_of_ink = TRUE;
   GST_ELEMENT_WARNING (self, STREAM, FORMAT,
-      ("An earlier histogramscope has drawn on this video, so this one measures its ink too. Use "
-       "one "
-       "element with several modes, such as modes=waveform,vectorscope"),
+      ("An earlier histogramscope has drawn on this video, so this one measures its ink too. "
+       "Use one element with several modes, such as modes=waveform,vectorscope"),
       (NULL));
 }
 

@@ -8,6 +8,10 @@
 
 #define PALETTE_BYTES 1024
 
+#if !GST_CHECK_VERSION(1, 22, 0)
+#define GST_VIDEO_FORMAT_INFO_TILE_SIZE(info, plane) (1u << ((info)->tile_ws + (info)->tile_hs))
+#endif
+
 /* The bytes that GStreamer's unpacking may read from a plane with this stride; 0 for a bad one. */
 static guint64
 packed_plane_size (const GstVideoInfo *usual, guint plane, gint stride)

@@ -165,7 +165,7 @@ channel_names (void)
     g_ptr_array_add (names, (gpointer) *name);
   g_ptr_array_add (names, "a");
   for (CuhistSource source = CUHIST_SOURCE_STORED + 1; cuhist_source_name (source); source++) {
-    /* The joint histogram of U and V is only for the vectorscope. */
+    /* A joint histogram has no levels to report. */
     if (source != CUHIST_SOURCE_UV && !g_strv_contains (color_names, cuhist_source_name (source)))
       g_ptr_array_add (names, (gpointer) cuhist_source_name (source));
   }
