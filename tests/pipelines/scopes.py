@@ -56,6 +56,6 @@ def ink_of(planes, settings, **options):
 
 def legal_lines(image):
     """The rows of the two amber lines, at 100% and at 0%."""
-    amber = (image[..., 0] > 110) & (image[..., 0] > image[..., 2] + 25)
+    amber = (image[..., 0] > 110) & (image[..., :2].min(axis=2) > image[..., 2] + 15)
     rows = np.flatnonzero(amber.mean(axis=1) > 0.3)
     return rows[rows < len(image) / 2].mean(), rows[rows > len(image) / 2].mean()

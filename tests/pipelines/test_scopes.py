@@ -56,7 +56,7 @@ def test_bars_land_in_the_vectorscopes_targets(video, colorimetry):
     kr, _, kb = WEIGHTS[colorimetry]
     luma = BARS[1:] @ WEIGHTS[colorimetry]
     expected = np.stack([(luma - BARS[1:, 0]) / (1 - kr), (BARS[1:, 2] - luma) / (1 - kb)], axis=1)
-    expected *= np.hypot(*spots.T).max() / np.hypot(*expected.T).max()
+    expected *= np.hypot(*spots.T).mean() / np.hypot(*expected.T).mean()
     distances = np.linalg.norm(spots[:, None] - expected, axis=2)
     assert distances.min(axis=1).max() < 9
     for bar in range(6):
