@@ -52,12 +52,12 @@ code_of_paint (Paint paint, uint32_t mark)
   return mix (paint & UINT16_MAX, paint >> 16, mark);
 }
 
-/* The mark of the pixel that the component's covered sample (@x, @y) stands at. */
+/* The mark of the pixel that a component's covered sample (@x, @y) stands at. */
 PORTABLE const uint16_t *
-locate_mark (const PlacedPanel *placed, const CuhistComponent *c, uint32_t x, uint32_t y)
+locate_mark (const PlacedPanel *placed, uint32_t log2_x, uint32_t log2_y, uint32_t x, uint32_t y)
 {
   return placed->marks +
-      (placed->panel.first_mark + (y << c->log2_y) * placed->panel.marks_stride + (x << c->log2_x));
+      (placed->panel.first_mark + (y << log2_y) * placed->panel.marks_stride + (x << log2_x));
 }
 
 PORTABLE uint32_t
@@ -71,22 +71,39 @@ mean_mark (const uint16_t *marks, size_t stride, uint32_t log2_x, uint32_t log2_
   return sum >> (log2_x + log2_y);
 }
 
-/* The code for one of the component's covered samples. */
-PORTABLE uint32_t
-painted_code (const PlacedPanel *placed, Access access, uint32_t component, uint32_t x, uint32_t y)
+/* What a loop over one component's samples is quicker for knowing when it is compiled. */
+typedef struct {
+  bool shows_picture;
+  uint32_t log2_x, log2_y;
+} Grain;
+
+PORTABLE Grain
+grain_of (const PlacedPanel *placed, uint32_t component)
 {
-  const Panel *panel = &placed->panel;
-  const Reader *reader = &placed->readers[component];
-  const CuhistComponent *c = &reader->layout;
-  const SampleArea covered = placed->covered[component];
-  const Coat coat = panel->coats[component];
-  const uint16_t *marks = locate_mark (placed, c, x, y);
-  const uint32_t code = panel->shows_picture
+  const CuhistComponent *c = &placed->readers[component].layout;
+  const Grain grain = { placed->panel.shows_picture, c->log2_x, c->log2_y };
+  return grain;
+}
+
+/* The panel's own code for one of the component's covered samples. */
+PORTABLE uint32_t
+opaque_code (const PlacedPanel *placed, uint32_t component, Grain grain, uint32_t x, uint32_t y)
+{
+  const Coat coat = placed->panel.coats[component];
+  const uint16_t *marks = locate_mark (placed, grain.log2_x, grain.log2_y, x, y);
+  return grain.shows_picture
       ? placed->paints[coat.first_paint + *marks]
       : code_of_paint (placed->paints[coat.first_paint + y * coat.stride + x],
-            mean_mark (marks, panel->marks_stride, c->log2_x, c->log2_y));
-  return panel->opacity == FULL_MARK
-      ? code
-      : mix ((uint32_t) read_bits (reader, access, covered.x + x, covered.y + y), code,
-            panel->opacity);
+            mean_mark (marks, placed->panel.marks_stride, grain.log2_x, grain.log2_y));
+}
+
+PORTABLE void
+paint_sample (const PlacedPanel *placed, Access access, uint32_t component, uint32_t x, uint32_t y)
+{
+  const Reader *reader = &placed->readers[component];
+  const SampleArea covered = placed->covered[component];
+  const uint32_t under = (uint32_t) read_bits (reader, access, covered.x + x, covered.y + y),
+                 code = opaque_code (placed, component, grain_of (placed, component), x, y);
+  write_bits (
+      reader, access, covered.x + x, covered.y + y, mix (under, code, placed->panel.opacity));
 }

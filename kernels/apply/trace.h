@@ -63,20 +63,28 @@ cell_of (const CuhistAxis *axis, const uint32_t pixel[3])
   return cell_of_sum (sum, axis->cells);
 }
 
+/* With no luma, (@x, @y) is in the frame's samples of chroma, and else in its pixels. */
+PORTABLE void
+read_samples (const Sampler *sampler, Access access, bool reads_luma, bool reads_chroma, uint32_t x,
+    uint32_t y, uint32_t pixel[3])
+{
+  pixel[0] = pixel[1] = pixel[2] = 0;
+  if (!reads_luma) {
+    for (int i = 1; i < 3; i++)
+      pixel[i] = (uint32_t) read_bits (&sampler->current[i], access, x, y);
+  } else if (reads_chroma) {
+    read_pixel (sampler, sampler->current, access, x, y, pixel);
+  } else {
+    pixel[0] = (uint32_t) read_bits (&sampler->current[0], access, x, y);
+  }
+}
+
 /* Reads only what the trace needs. (@x, @y) is in the frame, in the samples that it counts. */
 PORTABLE void
 read_for_trace (const Trace *trace, const Sampler *sampler, Access access, uint32_t x, uint32_t y,
     uint32_t pixel[3])
 {
-  pixel[0] = pixel[1] = pixel[2] = 0;
-  if (counts_chroma_samples (trace)) {
-    for (int i = 1; i < 3; i++)
-      pixel[i] = (uint32_t) read_bits (&sampler->current[i], access, x, y);
-  } else if (trace->reads_chroma) {
-    read_pixel (sampler, sampler->current, access, x, y, pixel);
-  } else {
-    pixel[0] = (uint32_t) read_bits (&sampler->current[0], access, x, y);
-  }
+  read_samples (sampler, access, !counts_chroma_samples (trace), trace->reads_chroma, x, y, pixel);
 }
 
 /* The column of the table for @pixel, which is @x from the picture's left. */

@@ -132,13 +132,13 @@ paint (const __grid_constant__ Painter painter)
                                      : function<ACCESS_ANY> (launch))
 
 extern "C" __global__ void
-__launch_bounds__ (SCOPE_THREADS) count_traces (const __grid_constant__ TraceLaunch launch)
+__launch_bounds__ (COUNT_THREADS, 2) count_traces (const __grid_constant__ CountLaunch launch)
 {
   FOR_ACCESS (launch.picture.sampler.access, count_tile, launch);
 }
 
 extern "C" __global__ void
-__launch_bounds__ (SCOPE_THREADS) shade_traces (const __grid_constant__ TraceLaunch launch)
+__launch_bounds__ (SCOPE_THREADS) shade_traces (const __grid_constant__ ShadeLaunch launch)
 {
   FOR_ACCESS (launch.picture.sampler.access, shade_tile, launch);
 }

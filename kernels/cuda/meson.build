@@ -74,6 +74,7 @@ engine_sources += files(
   'portions.c',
   'schedule.c',
   'scope/drawing.c',
+  'scope/walks.c',
   'scratch.c',
   'sender.c',
   'tuning.c',

@@ -117,7 +117,7 @@ def test_nvmm_scope_on_cuda(logs):
 
 def test_nvmm_multiplexed_on_cuda(logs):
     need_elements("nvstreammux", "nvstreamdemux")
-    names = ["dog-1080p.mp4", "cockatoo-576i.mp4", "chart-hlg.mp4"]
+    names = ["dog-1080p.mp4", "roadtrip-10bit.webm", "chart-hlg.mp4"]
     sources = " ".join(f"{decoded(name)} ! mux.sink_{i}" for i, name in enumerate(names))
     batched, first = logs(
         f"{sources} nvstreammux name=mux batch-size=3 ! cudahistogram name=cam ! histogramalarm ! "

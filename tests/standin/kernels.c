@@ -228,8 +228,10 @@ count_stripe (
 size_t
 standin_argument_size (const char *kernel)
 {
-  if (g_str_has_suffix (kernel, "_traces"))
-    return sizeof (TraceLaunch);
+  if (g_str_equal (kernel, "count_traces"))
+    return sizeof (CountLaunch);
+  if (g_str_equal (kernel, "shade_traces"))
+    return sizeof (ShadeLaunch);
   if (g_str_equal (kernel, "paint_panel"))
     return sizeof (PanelLaunch);
   if (g_str_has_prefix (kernel, "count_"))

@@ -8,24 +8,33 @@
   for (uint32_t y = (tile).y; y < (tile).y + (tile).rows; y++) \
     for (uint32_t x = (tile).x; x < (tile).x + (tile).columns; x++)
 
-void
-standin_count_traces (const TraceLaunch *launch, unsigned blocks)
+static void
+count_sample (const CountLaunch *launch, const Walk *walk, uint32_t x, uint32_t y)
 {
   const Picture *picture = &launch->picture;
+  uint32_t pixel[3];
+  read_samples (&picture->sampler, picture->sampler.access, walk->reads_luma, walk->reads_chroma, x,
+      y, pixel);
+  for (uint32_t i = walk->first_trace; i < walk->end_trace; i++) {
+    const Trace *trace = &launch->traces[i];
+    launch->counts[trace->first_count + cell_of (&trace->axis, pixel) * trace->stride +
+        column_of (trace, pixel, x - picture->x)]++;
+  }
+}
+
+void
+standin_count_traces (const CountLaunch *launch, unsigned blocks)
+{
   for (unsigned block = 0; block < blocks; block++) {
     SampleArea tile;
-    const Trace *trace = find_tile (launch, block, &tile);
-    FOR_EACH_IN (tile) {
-      uint32_t pixel[3];
-      read_for_trace (trace, &picture->sampler, picture->sampler.access, x, y, pixel);
-      launch->counts[trace->first_count + cell_of (&trace->axis, pixel) * trace->stride +
-          column_of (trace, pixel, x - picture->x)]++;
-    }
+    const Walk *walk = &launch->walks[find_tile (launch->tilings, block, &tile)];
+    FOR_EACH_IN (tile)
+      count_sample (launch, walk, x, y);
   }
 }
 
 static uint32_t
-mark_at (const TraceLaunch *launch, const Trace *trace, uint32_t peak, uint32_t x, uint32_t y)
+mark_at (const ShadeLaunch *launch, const Trace *trace, uint32_t peak, uint32_t x, uint32_t y)
 {
   if (trace->kind == CUHIST_TRACE_PICTURE)
     return mark_of_picture (trace, &launch->picture, launch->picture.sampler.access, x, y);
@@ -39,11 +48,11 @@ mark_at (const TraceLaunch *launch, const Trace *trace, uint32_t peak, uint32_t 
 }
 
 void
-standin_shade_traces (const TraceLaunch *launch, unsigned blocks)
+standin_shade_traces (const ShadeLaunch *launch, unsigned blocks)
 {
   for (unsigned block = 0; block < blocks; block++) {
     SampleArea tile;
-    const Trace *trace = find_tile (launch, block, &tile);
+    const Trace *trace = &launch->traces[find_tile (launch->tilings, block, &tile)];
     uint32_t peak = 0;
     for (uint32_t cell = 0; trace->kind == CUHIST_TRACE_BARS && cell < trace->axis.cells; cell++)
       peak = larger (peak, launch->counts[trace->first_count + cell]);
@@ -54,27 +63,17 @@ standin_shade_traces (const TraceLaunch *launch, unsigned blocks)
   }
 }
 
-static void
-paint_samples (const PlacedPanel *placed, uint32_t x, uint32_t y)
-{
-  for (uint32_t i = 0; i < placed->n_components; i++) {
-    const SampleArea covered = placed->covered[i];
-    if (x < covered.columns && y < covered.rows)
-      write_bits (&placed->readers[i], placed->access, covered.x + x, covered.y + y,
-          painted_code (placed, placed->access, i, x, y));
-  }
-}
-
 void
 standin_paint_panel (const PanelLaunch *launch, unsigned blocks)
 {
   for (unsigned block = 0; block < blocks; block++) {
-    const SampleArea tile = tile_at (&launch->tiling, block);
+    SampleArea tile;
+    const uint32_t component = find_tile (launch->tilings, block, &tile);
     FOR_EACH_IN (tile) {
       if (launch->placed.access == ACCESS_ANY)
         paint_panel_cell (launch, x, y);
       else
-        paint_samples (&launch->placed, x, y);
+        paint_sample (&launch->placed, launch->placed.access, component, x, y);
     }
   }
 }

@@ -26,7 +26,7 @@ find_painted_codes (const PlacedPanel *placed, uint32_t component, uint32_t x, u
 {
   const CuhistComponent *c = &placed->readers[component].layout;
   const Coat coat = placed->panel.coats[component];
-  const uint16_t *marks = locate_mark (placed, c, x, y);
+  const uint16_t *marks = locate_mark (placed, c->log2_x, c->log2_y, x, y);
   const Paint *paints = placed->paints + coat.first_paint;
   const size_t stride = placed->panel.marks_stride, step = 1u << c->log2_x;
   if (placed->panel.shows_picture) {

@@ -8,7 +8,7 @@
 #include "cpu/scope/paint.h"
 #include "cuda/inputs.h"
 #include "cuda/waiting.h"
-#include "launch.h"
+#include "walks.h"
 
 static bool
 reserve_zeros (Storage *storage, size_t size, CUstream stream, CuhistError *error)
@@ -49,41 +49,37 @@ upload_frame (const Drawing *drawing, Storage *upload, CuhistFrame *frame, Cuhis
   return cuhist_copy_planes (frame->planes, from, false, drawing->stream, error);
 }
 
-static Tiling
-tiling_of (SampleArea area, uint32_t tile_columns, uint32_t tile_rows, uint32_t first_block)
+static bool
+launch_count (const Drawing *drawing, const Gpu *gpu, const Picture *picture, CuhistError *error)
 {
-  const uint32_t across = (uint32_t) divide_up (area.columns, tile_columns);
-  return (Tiling){ area, tile_columns, tile_rows, across,
-    first_block + across * (uint32_t) divide_up (area.rows, tile_rows) };
-}
-
-static Tiling
-tile_trace (const Trace *trace, const Picture *picture, Kernel kernel, uint32_t first_block)
-{
-  if (kernel == KERNEL_SHADE_TRACES)
-    return tiling_of ((SampleArea){ 0, 0, trace->width, trace->height }, SCOPE_THREADS,
-        SHADE_TILE_ROWS, first_block);
-  return tiling_of (trace->kind == CUHIST_TRACE_PICTURE ? (SampleArea){ 0 }
-                                                        : cuhist_counted_samples (trace, picture),
-      COUNT_TILE_COLUMNS, COUNT_TILE_ROWS, first_block);
+  CountLaunch launch;
+  const uint32_t shared_bytes =
+      cuhist_plan_walks (drawing->scope, picture, gpu->tuning.block_shared_bytes, &launch);
+  const uint32_t blocks = launch.tilings[N_WALKS - 1].end_block;
+  return blocks == 0 ||
+      cuhist_gpu_launch (gpu,
+          (KernelCall){ KERNEL_COUNT_TRACES, blocks, COUNT_THREADS, shared_bytes, &launch },
+          drawing->stream, error);
 }
 
 static bool
-launch_traces (const Drawing *drawing, const Gpu *gpu, const Picture *picture, Kernel kernel,
-    CuhistError *error)
+launch_shade (const Drawing *drawing, const Gpu *gpu, const Picture *picture, CuhistError *error)
 {
   const CuhistScope *scope = drawing->scope;
-  TraceLaunch launch = { *picture, .counts = (uint32_t *) scope->counts.address,
+  ShadeLaunch launch = { *picture, .counts = (const uint32_t *) scope->counts.address,
     .marks = (uint16_t *) scope->device_marks.address };
   uint32_t blocks = 0;
   for (uint32_t i = 0; i < scope->n_traces; i++) {
-    launch.traces[i] = scope->traces[i];
-    launch.tilings[i] = tile_trace (&scope->traces[i], picture, kernel, blocks);
+    const Trace *trace = &scope->traces[i];
+    launch.traces[i] = *trace;
+    launch.tilings[i] = tiling_of (
+        (SampleArea){ 0, 0, trace->width, trace->height }, SCOPE_THREADS, SHADE_TILE_ROWS, blocks);
     blocks = launch.tilings[i].end_block;
   }
   return blocks == 0 ||
-      cuhist_gpu_launch (
-          gpu, (KernelCall){ kernel, blocks, SCOPE_THREADS, 0, &launch }, drawing->stream, error);
+      cuhist_gpu_launch (gpu,
+          (KernelCall){ KERNEL_SHADE_TRACES, blocks, SCOPE_THREADS, 0, &launch }, drawing->stream,
+          error);
 }
 
 static bool
@@ -95,28 +91,45 @@ shares_words (const PlacedPanel *placed)
   return shares;
 }
 
+/* These two return how many blocks there are. */
+static uint32_t
+tile_components (PanelLaunch *launch)
+{
+  uint32_t blocks = 0;
+  for (uint32_t i = 0; i < launch->placed.n_components; i++) {
+    const SampleArea covered = launch->placed.covered[i];
+    launch->tilings[i] = tiling_of ((SampleArea){ 0, 0, covered.columns, covered.rows },
+        SCOPE_THREADS, PAINT_TILE_ROWS, blocks);
+    blocks = launch->tilings[i].end_block;
+  }
+  return blocks;
+}
+
+static uint32_t
+tile_cells (PanelLaunch *launch)
+{
+  const SampleArea pixels = launch->placed.covered[0];
+  const uint32_t width = launch->cell_width, height = launch->cell_height;
+  const SampleArea cells = { pixels.x / width, pixels.y / height,
+    (uint32_t) divide_up (pixels.x + pixels.columns, width) - pixels.x / width,
+    (uint32_t) divide_up (pixels.y + pixels.rows, height) - pixels.y / height };
+  launch->placed.access = ACCESS_ANY;
+  launch->tilings[0] = tiling_of (cells, SCOPE_THREADS, 1, 0);
+  return launch->tilings[0].end_block;
+}
+
 static bool
 launch_panel (const Drawing *drawing, const Gpu *gpu, PlacedPanel placed, CuhistError *error)
 {
   const CuhistScope *scope = drawing->scope;
-  const SampleArea pixels = placed.covered[0];
-  const uint32_t width = scope->cell_width, height = scope->cell_height;
-  PanelLaunch launch = { placed,
-    tiling_of (
-        (SampleArea){ 0, 0, pixels.columns, pixels.rows }, SCOPE_THREADS, PAINT_TILE_ROWS, 0),
-    width, height };
+  PanelLaunch launch = { placed, .cell_width = scope->cell_width,
+    .cell_height = scope->cell_height };
   launch.placed.marks = (const uint16_t *) scope->device_marks.address;
   launch.placed.paints = (const Paint *) scope->device_paints.address;
-  if (shares_words (&placed)) {
-    const SampleArea cells = { pixels.x / width, pixels.y / height,
-      (uint32_t) divide_up (pixels.x + pixels.columns, width) - pixels.x / width,
-      (uint32_t) divide_up (pixels.y + pixels.rows, height) - pixels.y / height };
-    launch.placed.access = ACCESS_ANY;
-    launch.tiling = tiling_of (cells, SCOPE_THREADS, 1, 0);
-  }
+  const uint32_t blocks = shares_words (&placed) ? tile_cells (&launch) : tile_components (&launch);
   return cuhist_gpu_launch (gpu,
-      (KernelCall){ KERNEL_PAINT_PANEL, launch.tiling.end_block, SCOPE_THREADS, 0, &launch },
-      drawing->stream, error);
+      (KernelCall){ KERNEL_PAINT_PANEL, blocks, SCOPE_THREADS, 0, &launch }, drawing->stream,
+      error);
 }
 
 static bool
@@ -151,8 +164,8 @@ draw (const Drawing *drawing, const Gpu *gpu, Storage *upload, CuhistError *erro
       (!frame.on_device && !upload_frame (drawing, upload, &frame, error)))
     return false;
   const Picture picture = cuhist_scope_picture (scope, &frame, drawing->x, drawing->y);
-  if (!launch_traces (drawing, gpu, &picture, KERNEL_COUNT_TRACES, error) ||
-      !launch_traces (drawing, gpu, &picture, KERNEL_SHADE_TRACES, error) ||
+  if (!launch_count (drawing, gpu, &picture, error) ||
+      !launch_shade (drawing, gpu, &picture, error) ||
       !reserve_zeros (&scope->counts, scope->n_counts * sizeof (uint32_t), drawing->stream, error))
     return false;
   return frame.on_device ? paint_on_device (drawing, gpu, &picture, error)

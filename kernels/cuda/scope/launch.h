@@ -9,7 +9,8 @@
 #define SCOPE_THREADS 256
 /* A warp's worth of columns, and enough rows to pay for a window of counters. */
 #define COUNT_TILE_COLUMNS 32
-#define COUNT_TILE_ROWS 544
+#define COUNT_TILE_ROWS 1088
+#define COUNT_THREADS 512
 /* In these two, a thread has one column. */
 #define SHADE_TILE_ROWS 8
 #define PAINT_TILE_ROWS 8
@@ -20,19 +21,51 @@ typedef struct {
   uint32_t tiles_across, end_block;
 } Tiling;
 
+/* A table is too large for shared memory, but a tile's pixels fall in a small part of it. A block
+ * keeps that *window*. Only a trace of points can have a pixel beside it. */
+typedef struct {
+  uint32_t columns, cells;
+  uint32_t first_count; /* in shared memory */
+} Window;
+
+typedef struct {
+  uint32_t column, cell;                     /* the window's first */
+  uint32_t lane_columns[COUNT_TILE_COLUMNS]; /* of the table, for each of the tile's */
+} WindowPlace;
+
+#define FIRST_WINDOW_COUNT (CUHIST_MAX_TRACES * sizeof (WindowPlace) / sizeof (uint32_t))
+
+/* The traces that count the same samples: the pixels, or the samples of chroma. */
+typedef struct {
+  uint32_t first_trace, end_trace;
+  uint32_t end_count; /* of its windows */
+  bool reads_luma, reads_chroma;
+} Walk;
+
+#define N_WALKS 2
+
+typedef struct {
+  Picture picture;
+  Walk walks[N_WALKS];
+  Tiling tilings[N_WALKS];
+  Trace traces[CUHIST_MAX_TRACES];
+  Window windows[CUHIST_MAX_TRACES];
+  uint32_t *counts;
+} CountLaunch;
+
 typedef struct {
   Picture picture;
   Trace traces[CUHIST_MAX_TRACES];
-  Tiling tilings[CUHIST_MAX_TRACES]; /* of the samples to count, or of the marks to shade */
-  uint32_t *counts;
+  Tiling tilings[CUHIST_MAX_TRACES]; /* of their marks */
+  const uint32_t *counts;
   uint16_t *marks;
-} TraceLaunch;
+} ShadeLaunch;
 
 typedef struct {
   PlacedPanel placed;
-  /* With ACCESS_ANY, where samples may share words, it is of the frame's cells, which have this
-   * size. Else it is of each component's covered samples. */
-  Tiling tiling;
+  /* Of each component's covered samples. With ACCESS_ANY, where samples may share words, there is
+   * one, of the frame's cells, which have this size. */
+  Tiling tilings[CUHIST_MAX_COMPONENTS];
   uint32_t cell_width, cell_height;
 } PanelLaunch;
 
@@ -40,6 +73,15 @@ PORTABLE uint32_t
 smaller (uint32_t a, uint32_t b)
 {
   return a < b ? a : b;
+}
+
+PORTABLE Tiling
+tiling_of (SampleArea area, uint32_t tile_columns, uint32_t tile_rows, uint32_t first_block)
+{
+  const uint32_t across = (area.columns + tile_columns - 1) / tile_columns;
+  const Tiling tiling = { area, tile_columns, tile_rows, across,
+    first_block + across * ((area.rows + tile_rows - 1) / tile_rows) };
+  return tiling;
 }
 
 PORTABLE SampleArea
@@ -53,15 +95,15 @@ tile_at (const Tiling *tiling, uint32_t index)
   return tile;
 }
 
-/* Returns the trace that @block has a tile of. */
-PORTABLE const Trace *
-find_tile (const TraceLaunch *launch, uint32_t block, SampleArea *tile)
+/* Returns which of @tilings has @block's tile. */
+PORTABLE uint32_t
+find_tile (const Tiling *tilings, uint32_t block, SampleArea *tile)
 {
   uint32_t i = 0;
-  while (block >= launch->tilings[i].end_block)
+  while (block >= tilings[i].end_block)
     i++;
-  *tile = tile_at (&launch->tilings[i], block - (i ? launch->tilings[i - 1].end_block : 0));
-  return &launch->traces[i];
+  *tile = tile_at (&tilings[i], block - (i ? tilings[i - 1].end_block : 0));
+  return i;
 }
 
 /* Paints the covered samples in one cell of the frame. */
@@ -77,8 +119,7 @@ paint_panel_cell (const PanelLaunch *launch, uint32_t column, uint32_t row)
     for (uint32_t y = row * down; y < (row + 1) * down; y++) {
       for (uint32_t x = column * across; x < (column + 1) * across; x++) {
         if (x - covered.x < covered.columns && y - covered.y < covered.rows)
-          write_bits (reader, ACCESS_ANY, x, y,
-              painted_code (placed, ACCESS_ANY, i, x - covered.x, y - covered.y));
+          paint_sample (placed, ACCESS_ANY, i, x - covered.x, y - covered.y);
       }
     }
   }

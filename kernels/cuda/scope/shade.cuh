@@ -43,10 +43,10 @@ shade_column (const Trace &trace, SampleArea tile, uint16_t *column, MarkOfRow m
 
 template <Access access>
 __device__ __forceinline__ void
-shade_tile (const TraceLaunch &launch)
+shade_tile (const ShadeLaunch &launch)
 {
   SampleArea tile;
-  const Trace trace = *find_tile (&launch, blockIdx.x, &tile);
+  const Trace trace = launch.traces[find_tile (launch.tilings, blockIdx.x, &tile)];
   const uint32_t *table = launch.counts + trace.first_count;
   const uint32_t peak = trace.kind == CUHIST_TRACE_BARS ? find_peak (table, trace.axis.cells) : 0;
   const uint32_t x = tile.x + threadIdx.x;
@@ -54,7 +54,16 @@ shade_tile (const TraceLaunch &launch)
   if (threadIdx.x >= tile.columns)
     return;
 
-  if (trace.kind == CUHIST_TRACE_PICTURE) {
+  if (trace.kind == CUHIST_TRACE_PICTURE && !trace.reads_chroma &&
+      trace.width == launch.picture.width && trace.height == launch.picture.height) {
+    /* With no branch for each row, the reads overlap. */
+    shade_column (trace, tile, column, [&] (uint32_t y) {
+      uint32_t pixel[3];
+      read_samples (&launch.picture.sampler, access, true, false, launch.picture.x + x,
+          launch.picture.y + y, pixel);
+      return cell_of (&trace.axis, pixel);
+    });
+  } else if (trace.kind == CUHIST_TRACE_PICTURE) {
     shade_column (trace, tile, column,
         [&] (uint32_t y) { return mark_of_picture (&trace, &launch.picture, access, x, y); });
   } else if (trace.kind == CUHIST_TRACE_BARS) {
