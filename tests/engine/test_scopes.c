@@ -49,6 +49,11 @@ draw_trace (GRand *rand, const CuhistFormat *format, CuhistRect area, const Cuhi
       ? last->axis
       : draw_axis (rand, format, room, weighs_first);
   trace.across = draw_axis (rand, format, area.width, weighs_first);
+  /* As a vectorscope and a parade have them. */
+  if (one_in (rand, 3))
+    trace.axis.weights[1] = trace.across.weights[2] = 0;
+  else if (weighs_first && one_in (rand, 3))
+    trace.axis.weights[2] = 0;
   return trace;
 }
 
@@ -82,12 +87,13 @@ draw_panel (GRand *rand, Design *design, uint32_t index)
   const CuhistScopeParams *params = &design->params;
   CuhistPanel *panel = &design->panels[index];
   CuhistTrace *traces = design->traces[index];
-  const CuhistRect area = params->n_panels == 1 && g_rand_boolean (rand)
+  const bool is_whole = params->n_panels == 1 && !one_in (rand, 3);
+  const CuhistRect area = is_whole
       ? (CuhistRect){ 0, 0, params->width, params->height }
       : draw_strip (rand, params->width, params->height, index, params->n_panels, false);
   *panel = (CuhistPanel){ sizeof *panel, area, .traces = traces, .n_traces = 1,
     .transparency = one_in (rand, 3) ? (float) draw (rand, 0, 256) / 256 : 0 };
-  if (one_in (rand, 4)) {
+  if (one_in (rand, is_whole ? 2 : 4)) {
     traces[0] =
         (CuhistTrace){ sizeof *traces, CUHIST_TRACE_PICTURE, { 0, 0, area.width, area.height },
           draw_axis (rand, &design->format, CUHIST_MAX_CELLS, true) };
@@ -123,7 +129,7 @@ draw_design (GRand *rand, Design *design)
                          : shape == 1 ? 4
                                       : 140),
                  height = draw (rand, 1,
-                     shape == 2       ? 700
+                     shape == 2       ? 1300
                          : shape == 3 ? 4
                                       : 130);
   design->x = draw (rand, 0, 1) * draw (rand, 0, 9);

@@ -6,6 +6,10 @@
 
 #include "apply/scope.h"
 
+/* Whether the first trace is the whole picture, by its luma alone. That is *recoloured* where it
+ * stands, and needs no marks. */
+bool cuhist_recolors (const CuhistScope *scope, const Picture *picture);
+
 /* Does one of @n_parts of the work. */
 void cuhist_paint_panels (
     const CuhistScope *scope, const Picture *picture, uint32_t part, uint32_t n_parts);

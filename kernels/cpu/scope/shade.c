@@ -5,6 +5,7 @@
 #include "shade.h"
 
 #include "cpu/simd.h"
+#include "paint.h"
 #include "rows.h"
 
 /* Rows of one trace's area. */
@@ -131,7 +132,9 @@ void
 cuhist_shade_traces (
     const CuhistScope *scope, const Picture *picture, uint32_t part, uint32_t n_parts)
 {
-  for (const Trace *trace = scope->traces; trace < scope->traces + scope->n_traces; trace++) {
+  const Trace *end = scope->traces + scope->n_traces;
+  for (const Trace *trace = scope->traces + cuhist_recolors (scope, picture); trace < end;
+       trace++) {
     Band band = { trace, NULL, scope->marks + trace->first_mark, trace->height * part / n_parts,
       trace->height * (part + 1) / n_parts };
     if (trace->kind == CUHIST_TRACE_PICTURE) {
