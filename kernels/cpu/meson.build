@@ -16,6 +16,7 @@ engine_sources += files(
   'scope/paint.c',
   'scope/rows.c',
   'scope/shade.c',
+  'scope/strip.c',
   'thumbnails.c',
   'tiles.c',
   'unclipped.c',
