@@ -145,11 +145,30 @@ set_config (Input *input, GObject *histogram, GObject *alarm)
   close (file);
 }
 
+static void
+draw_any_modes (Input *input, const char *caps)
+{
+  static const char *const modes[] = { "histogram", "waveform", "parade", "vectorscope",
+    "false-color", " ", "" };
+  g_autoptr (Rig) rig = rig_new ("histogramscope", caps);
+  g_autoptr (GString) text = g_string_new (NULL);
+  for (guint n = take_byte (input) % 8; n > 0; n--) {
+    g_string_append (text, TAKE_ONE_OF (input, modes));
+    g_string_append_c (text, take_byte (input) % 8 ? ',' : (char) take_byte (input));
+  }
+  g_object_set (rig->element, "modes", text->str, NULL);
+  push_and_check (rig, rig_frame (rig, 40));
+}
+
 int
 LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
 {
   static const char *const caps[] = { "I420 17x9", "GRAY8 4x4", "RGB16 8x3", "P010_10LE 6x6" };
   Input input = { data, size };
+  if (take_byte (&input) % 16 == 1) {
+    draw_any_modes (&input, TAKE_ONE_OF (&input, caps));
+    return 0;
+  }
   g_autoptr (Rig) rig = rig_new ("cudahistogram ! histogramalarm name=alarm ! histogramlog "
                                  "location=/dev/null interval=99000000000 counts=false",
       TAKE_ONE_OF (&input, caps));
