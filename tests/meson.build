@@ -27,8 +27,7 @@ gst_env = {
   'GST_REGISTRY': meson.current_build_dir() / 'registry.bin',
   'GST_REGISTRY_FORK': 'no',
   'G_SLICE': 'always-malloc',
-  # GLib has no frame pointers, and suppressions need the callers.
-  'ASAN_OPTIONS': 'fast_unwind_on_malloc=0:malloc_context_size=8',
+  # To see past GLib in the report of a leak, set ASAN_OPTIONS=fast_unwind_on_malloc=0.
   'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'support/lsan.supp',
   # Some of the plugins that GStreamer scans misuse their own mutexes.
   'TSAN_OPTIONS': 'report_mutex_bugs=0:suppressions=' + meson.current_source_dir() / 'support/tsan.supp',

@@ -25,7 +25,7 @@
   {                                                      \
     name##_body arguments;                               \
   }                                                      \
-  linkage void name parameters                           \
+  linkage void name parameters /* NOLINT: a keyword */   \
   {                                                      \
     if (use_avx2 ())                                     \
       name##_avx2 arguments;                             \

@@ -5,6 +5,7 @@
 #include "view.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "ticks.h"
 
@@ -38,8 +39,9 @@ choose_lanes (View *view)
   };
   const gboolean shows_rgb = view->signal->layout.format.model != CUHIST_MODEL_NONE &&
       (view->mode == MODE_HISTOGRAM || view->mode == MODE_PARADE);
-  for (guint i = view->mode == MODE_PARADE; i < (shows_rgb ? MAX_LANES : 1); i++)
-    view->lanes[view->n_lanes++] = lanes[i];
+  const guint first = view->mode == MODE_PARADE;
+  view->n_lanes = shows_rgb ? MAX_LANES - first : 1;
+  memcpy (view->lanes, lanes + first, view->n_lanes * sizeof *lanes);
 }
 
 static void

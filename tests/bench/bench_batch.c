@@ -60,7 +60,7 @@ next_batch (Case *job, guint round)
                height = g_rand_int_range (job->rand, 32, 225);
     const gint x = g_rand_int_range (job->rand, 0, WIDTH - width),
                y = g_rand_int_range (job->rand, 0, HEIGHT - height);
-    NvDsObjectMeta *object = add_object (frame_meta_at (batch, i % job->n_frames), (gfloat) x,
+    NvDsObjectMeta *object = add_object (frame_meta_at (batch, i / job->n_detections), (gfloat) x,
         (gfloat) y, (gfloat) width, (gfloat) height);
     object->object_id = i;
     strcpy (object->obj_label, "person");

@@ -1,7 +1,8 @@
 rig_deps = [support_dep, gst_check_dep, plugin_deps]
 rig_dep = declare_dependency(
   link_with: static_library('rig', 'logs.c', 'rig.c', c_args: [plugin_args, test_args], dependencies: rig_deps),
-  sources: get_option('b_sanitize') == 'thread' ? files('../support/tsan_glib.c') : [],
+  sources: [get_option('b_sanitize') == 'thread' ? files('../support/tsan_glib.c') : [],
+    get_option('b_sanitize').contains('address') ? files('../support/lsan_start.c') : []],
   include_directories: '.',
   dependencies: rig_deps,
 )

@@ -197,7 +197,7 @@ test_copies_are_reused_once_free (void)
   const GQuark seen = g_quark_from_static_string ("seen");
   for (guint8 round = 0; round < 2; round++) {
     gboolean is_any_reused = FALSE;
-    for (guint8 i = 0; i < G_N_ELEMENTS (held); i++) {
+    for (gsize i = 0; i < G_N_ELEMENTS (held); i++) {
       g_autoptr (GstBuffer) shared = upload (uploader, 20 * i + round);
       g_autoptr (GstBuffer) clean = rig_frame (uploader, 20 * i + round);
       held[i] = gst_harness_push_and_pull (rig->harness, gst_buffer_ref (shared));
@@ -206,7 +206,7 @@ test_copies_are_reused_once_free (void)
                            GST_MINI_OBJECT (gst_buffer_peek_memory (held[i], 0)), seen) != NULL;
     }
     g_assert_cmpint (is_any_reused, ==, round);
-    for (guint8 i = 0; i < G_N_ELEMENTS (held); i++) {
+    for (gsize i = 0; i < G_N_ELEMENTS (held); i++) {
       g_autoptr (GstBuffer) expected =
           gst_harness_push_and_pull (on_cpu->harness, rig_frame (uploader, 20 * i + round));
       assert_same_luma (held[i], expected, &uploader->info);

@@ -2,7 +2,10 @@
 
 /* Several results on one buffer, and results that cross to another process. */
 
+#include <gst/allocators/allocators.h>
 #include <gst/histogram/histogram.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "logs.h"
 #include "rig.h"
@@ -134,6 +137,19 @@ test_sums_and_alarms_on_the_far_side (void)
   g_assert_cmpfloat (json_number (lines[1], "mean"), ==, 18);
 }
 
+/* Not every build of GStreamer can allocate shared memory for itself. */
+static GstBuffer *
+shared_frame (gsize size, guint8 byte)
+{
+  g_autoptr (GstAllocator) allocator = gst_fd_allocator_new ();
+  GstBuffer *frame = gst_buffer_new ();
+  const int fd = memfd_create ("frame", 0);
+  g_assert_cmpint (ftruncate (fd, (off_t) size), ==, 0);
+  gst_buffer_append_memory (frame, gst_fd_allocator_alloc (allocator, fd, size, 0));
+  gst_buffer_memset (frame, 0, byte, size);
+  return frame;
+}
+
 static void
 test_unixfd (void)
 {
@@ -145,19 +161,24 @@ test_unixfd (void)
   g_autofree char *path = log_path_new ();
   g_autofree char *socket = g_strconcat (path, ".socket", NULL);
   g_autofree char *sending = g_strdup_printf (
-      "videotestsrc is-live=true pattern=white ! video/x-raw,format=NV12,width=32,height=16 ! "
-      "cudahistogram grid-rows=2 post-messages=false ! unixfdsink socket-path=%s",
+      "cudahistogram grid-rows=2 post-messages=false ! unixfdsink sync=false socket-path=%s",
       socket);
   g_autofree char *receiving = g_strdup_printf ("unixfdsrc socket-path=%s", socket);
-  g_autoptr (GstElement) sender = gst_object_ref_sink (gst_parse_launch (sending, NULL));
-  gst_element_set_state (sender, GST_STATE_PLAYING);
+  GstHarness *sender = gst_harness_new_parse (sending);
+  gst_harness_set_src_caps_str (sender, "video/x-raw,format=NV12,width=32,height=16,framerate=0/1");
   GstHarness *receiver = gst_harness_new_parse (receiving);
   gst_harness_play (receiver);
-  g_autoptr (GstBuffer) arrived = gst_harness_pull (receiver);
+  /* The sink drops frames until it has accepted the receiver. */
+  for (int i = 0; i < 3000 && gst_harness_buffers_received (receiver) == 0; i++) {
+    g_assert_cmpint (gst_harness_push (sender, shared_frame (768, 235)), ==, GST_FLOW_OK);
+    g_usleep (10000);
+  }
+  GstBuffer *arrived = gst_harness_pull (receiver);
   g_autoptr (GstStructure) zone = region_of (meta_of (arrived), 2);
   g_assert_cmpuint (count_of (zone, "y-counts", 235), ==, 256);
+  gst_buffer_unref (arrived);
   gst_harness_teardown (receiver);
-  gst_element_set_state (sender, GST_STATE_NULL);
+  gst_harness_teardown (sender);
 }
 #endif
 

@@ -4,7 +4,11 @@
 
 #pragma once
 
+/* Before 13, nvcc makes a macro of this word, which GLib 2.74 then trips over. */
+#pragma push_macro("__noinline__")
+#undef __noinline__
 #include <glib.h>
+#pragma pop_macro("__noinline__")
 
 #include "cuhist.h"
 

@@ -126,11 +126,11 @@ fill_recoloring (Recoloring *recoloring, const PlacedPanel *placed, const Cuhist
 {
   for (uint32_t code = 0; code < 1u << placed->readers[0].layout.depth; code++) {
     const uint32_t cell = cell_of (axis, (uint32_t[3]){ code });
-    for (uint32_t i = 0; i < placed->n_components; i++)
+    for (uint32_t i = 0; i < placed->n_components; i++) {
+      const Paint paint = placed->paints[placed->panel.coats[i].first_paint + cell];
       recoloring->by_luma[i][code] =
-          (uint16_t) placed->paints[placed->panel.coats[i].first_paint + cell];
-    recoloring->by_luma[0][code] =
-        (uint16_t) mix (code, recoloring->by_luma[0][code], placed->panel.opacity);
+          (uint16_t) (i ? paint : mix (code, paint, placed->panel.opacity));
+    }
   }
 }
 

@@ -80,7 +80,7 @@ words_from (const SampleRun *run, uint32_t k)
   const CuhistComponent *c = &run->reader->layout;
   Words words = { .step = c->group_bytes,
     .code_step = c->group_samples,
-    .n = (run->n - k + c->group_samples - 1) / c->group_samples,
+    .n = (run->n - k + c->group_samples - 1) / MAX (c->group_samples, 1),
     .top = (1u << c->depth) - 1,
     .saturates = c->saturates };
   words.first = (uint8_t *) locate_sample (run->reader, run->x + k, run->y, &words.shift);
@@ -134,5 +134,5 @@ VECTORISED (, cuhist_read_pixel_run, (const SampleRun *run, int32_t *codes), (ru
   for (size_t i = 0; in_pairs && i < n / 2; i++)
     codes[2 * i] = codes[2 * i + 1] = samples[i];
   for (size_t i = in_pairs ? n / 2 * 2 : 0; i < n; i++)
-    codes[i] = samples[((run->x + i) >> log2_x) - first];
+    codes[i] = samples[((run->x + i) >> log2_x) - first]; /* NOLINT: it has been read */
 }

@@ -38,7 +38,7 @@ shade_table_run (const Band *band, uint32_t x, size_t n)
 {
   const Trace *trace = band->trace;
   const uint32_t first = stretched (x, trace->width, trace->columns);
-  uint16_t columns[RUN_SAMPLES] = { 0 }, shaded[RUN_SAMPLES];
+  uint16_t columns[RUN_SAMPLES] = { 0 }, shaded[RUN_SAMPLES] = { 0 };
   for (uint32_t i = 0; i < n; i++)
     columns[i] = (uint16_t) (stretched (x + i, trace->width, trace->columns) - first);
   for (uint32_t y = band->first_row, last_cell = UINT32_MAX; y < band->end_row; y++) {
