@@ -11,6 +11,7 @@
 #include <nppi_statistics_functions.h>
 #endif
 
+#include "cub_arrays.cuh"
 #include "gpu_timing.cuh"
 
 /* Reads as many bytes as the picture has, in one piece, which is the easiest case. */
@@ -147,8 +148,8 @@ class Cub : public Peer
     upper.fill (1 << 8 * sizeof (Sample));
     size_t size = storage ? storage->size : 0;
     CHECK ((cub::DeviceHistogram::MultiHistogramEven<Interleaved, Counted> (
-        storage ? storage->data : nullptr, size, samples, tables, levels, lower, upper,
-        (int) region.width, (int) region.height,
+        storage ? storage->data : nullptr, size, samples, FOR_CUB (tables), FOR_CUB (levels),
+        FOR_CUB (lower), FOR_CUB (upper), (int) region.width, (int) region.height,
         frame.planes[ring.host.format.components[component].plane].stride, stream)));
     most = std::max (most, size);
   }

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "check.cuh"
+#include "cub_arrays.cuh"
 extern "C" {
 #include "targets.h"
 }
@@ -40,11 +41,13 @@ compare (CuhistEngine *engine, const Target *target, uint32_t seed, bool use_edg
   size_t size = 0;
   auto run_cub = [&] (void *storage) {
     if (use_edges)
-      return cub::DeviceHistogram::MultiHistogramRange<4, 3> (storage, size, frame.data, outputs,
-          each (bins + 1), each ((const int *) device_levels.data), width, height,
+      return cub::DeviceHistogram::MultiHistogramRange<4, 3> (storage, size, frame.data,
+          FOR_CUB (outputs), FOR_CUB (each (bins + 1)),
+          FOR_CUB (each ((const int *) device_levels.data)), width, height,
           pitch * sizeof (Sample));
-    return cub::DeviceHistogram::MultiHistogramEven<4, 3> (storage, size, frame.data, outputs,
-        each (bins + 1), each (lower), each (upper), width, height, pitch * sizeof (Sample));
+    return cub::DeviceHistogram::MultiHistogramEven<4, 3> (storage, size, frame.data,
+        FOR_CUB (outputs), FOR_CUB (each (bins + 1)), FOR_CUB (each (lower)),
+        FOR_CUB (each (upper)), width, height, pitch * sizeof (Sample));
   };
   CHECK (run_cub (nullptr));
   DeviceArray<uint8_t> storage (size);

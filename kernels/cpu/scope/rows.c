@@ -131,8 +131,10 @@ VECTORISED (, cuhist_read_pixel_run, (const SampleRun *run, int32_t *codes), (ru
                        ((run->x + run->n - 1) >> log2_x) - first + 1 },
       samples);
   const bool in_pairs = log2_x == 1 && run->x % 2 == 0;
+  /* NOLINTBEGIN: the analyser cannot tell that these samples have been read. */
   for (size_t i = 0; in_pairs && i < n / 2; i++)
     codes[2 * i] = codes[2 * i + 1] = samples[i];
   for (size_t i = in_pairs ? n / 2 * 2 : 0; i < n; i++)
-    codes[i] = samples[((run->x + i) >> log2_x) - first]; /* NOLINT: it has been read */
+    codes[i] = samples[((run->x + i) >> log2_x) - first];
+  /* NOLINTEND */
 }
