@@ -114,7 +114,7 @@ test_every_raw_format (void)
     checked++;
   }
   g_test_message ("checked %u formats of %s", checked, version);
-  g_assert_cmpuint (checked, >=, 111);
+  g_assert_cmpuint (checked, >=, GST_CHECK_VERSION (1, 22, 0) ? 111 : 108);
   g_type_class_unref (formats);
 }
 
