@@ -18,6 +18,8 @@ from pipelines import (
 from test_footage import CLIP_FRAMES, counts_of_1080p, signalstats
 
 NVMM = "video/x-raw(memory:NVMM)"
+# A decoder does not end while its last frame is held.
+SINK = "fakesink async=false enable-last-sample=false"
 CHANNELS = {"RGB": "r,g,b", "BGR": "r,g,b", "GBR": "r,g,b", "GRA": "y"}
 
 
@@ -115,15 +117,15 @@ def test_nvmm_scope_on_cuda(logs):
     assert all(a != b for a, b in zip(counts(drawn), counts(untouched), strict=True))
 
 
-def test_nvmm_multiplexed_on_cuda(logs):
+def multiplexed(names):
     need_elements("nvstreammux", "nvstreamdemux")
-    names = ["dog-1080p.mp4", "roadtrip-10bit.webm", "chart-hlg.mp4"]
     sources = " ".join(f"{decoded(name)} ! mux.sink_{i}" for i, name in enumerate(names))
-    batched, first = logs(
-        f"{sources} nvstreammux name=mux batch-size=3 ! cudahistogram name=cam ! histogramalarm ! "
-        "LOG summary=true ! nvstreamdemux name=demux demux.src_0 ! queue ! LOG ! "
-        "fakesink async=false enable-last-sample=false"
-    )
+    return f"{sources} nvstreammux name=mux batch-size={len(names)} ! cudahistogram name=cam"
+
+
+def test_nvmm_multiplexed_on_cuda(logs):
+    names = ["dog-1080p.mp4", "roadtrip-10bit.webm", "chart-hlg.mp4"]
+    (batched,) = logs(f"{multiplexed(names)} ! histogramalarm ! LOG summary=true ! {SINK}")
     for i, name in enumerate(names):
         own = [r for r in batched if r["stream"] == f"cam/{i}" and r["type"] != "alarm"]
         assert [(r["source-id"], r["frame"]) for r in own[:-1]] == [
@@ -133,8 +135,16 @@ def test_nvmm_multiplexed_on_cuda(logs):
         assert [channels_of(r)["y"]["mean"] for r in own[:-1]] == pytest.approx(
             [float(frame["YAVG"]) for frame in signalstats(clip(name))], rel=1e-5
         )
+
+
+def test_nvmm_demultiplexed_on_cuda(logs):
+    """The demultiplexer refuses 10-bit caps."""
+    (first,) = logs(
+        f"{multiplexed(['dog-1080p.mp4', 'flashing-passes.mp4'])} ! "
+        f"nvstreamdemux name=demux demux.src_0 ! queue ! LOG ! {SINK}"
+    )
     assert {record["stream"] for record in first} == {"cam/0"}
-    assert counts(r for r in first if r["type"] == "histogram") == counts_of_1080p(clip(names[0]))
+    assert counts(first) == counts_of_1080p(clip("dog-1080p.mp4"))
 
 
 def test_nvmm_example_on_cuda():

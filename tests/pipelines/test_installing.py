@@ -63,7 +63,7 @@ def check_installation(folder, prefix):
 
 def test_prefix(tmp_path, clone):
     shell(
-        f"meson setup build --prefix {tmp_path}/prefix -Dcuda=disabled -Dtests=disabled && meson install -C build",
+        f"meson setup build --prefix {tmp_path}/prefix -Dcuda=disabled -Dtests=disabled -Doptimization=0 && meson install -C build",
         cwd=clone,
     )
     check_installation(tmp_path, tmp_path / "prefix")
@@ -84,7 +84,8 @@ PACKAGES = {
 def test_debian_packages(tmp_path, clone):
     if not shutil.which("dh"):
         pytest.skip("needs debhelper")
-    built = shell(f"MESON_OPTIONS=-Dgpu_architectures=75 scripts/build-deb {tmp_path}", cwd=clone)
+    quick = "DEB_BUILD_OPTIONS=noopt MESON_OPTIONS='-Dgpu_architectures=75 -Doptimization=0'"
+    built = shell(f"{quick} scripts/build-deb {tmp_path}", cwd=clone)
     packages = {shell(f"dpkg-deb --field {path} Package").strip(): path for path in built.split()}
     assert packages.keys() == PACKAGES.keys()
     for name, (file, dependency) in PACKAGES.items():
