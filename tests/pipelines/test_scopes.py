@@ -79,10 +79,11 @@ def test_illegal_red_lies_in_the_warning_zone(red):
     luma = red / 2 + 0.15
     video = flat(64 + 876 * luma, v=512 + 896 * (red - luma) / 1.5748)
     settings = "mode=parade display=scope"
-    white, black = legal_lines(drawn(video, settings))
+    image = drawn(video, settings)
+    white, black = legal_lines(image)
     row = np.flatnonzero(ink_of(video, settings)[:, WIDTH // 5]).mean()
     assert (black - row) / (black - white) == pytest.approx(red, abs=0.008)
-    beside = drawn(video, settings)[round(row) - 6 : round(row) + 7, WIDTH * 5 // 6]
+    beside = image[round(row) - 6 : round(row) + 7, WIDTH * 5 // 6]
     assert np.median(beside[:, 0] - beside[:, 2]) > 12, "the zone is not red"
 
 

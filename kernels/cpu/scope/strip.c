@@ -61,9 +61,12 @@ sum_chroma (Tracer *restrict tracer, const Strip *restrict strip)
 PORTABLE void
 weigh_luma (Strip *strip, int32_t weight)
 {
+  if (strip->has_terms && strip->weight == weight)
+    return;
   for (size_t i = 0, n = strip->width; i < n; i++)
     strip->terms[i] = weight * strip->codes[0][i];
   strip->weight = weight;
+  strip->has_terms = true;
 }
 
 PORTABLE void
@@ -197,8 +200,7 @@ count_row (Tracer *tracer, Strip *strip, uint32_t y, bool has_new_chroma)
   }
   if (y == 0 || (has_new_chroma && trace->reads_chroma))
     sum_chroma (tracer, strip);
-  if (strip->weight != trace->axis.weights[0])
-    weigh_luma (strip, trace->axis.weights[0]);
+  weigh_luma (strip, trace->axis.weights[0]);
   if (trace->kind == CUHIST_TRACE_COLUMNS)
     count_columns (tracer, strip);
   else
@@ -214,7 +216,7 @@ VECTORISED (static, count_pixels, (Strip * strip, bool reads_chroma), (strip, re
     const uint32_t row =
         reads_chroma ? chroma_row (sampler, sampler->current, picture->y + y) : last_row;
     read_pixels (strip, 0, picture->y + y);
-    weigh_luma (strip, strip->weight);
+    strip->has_terms = false;
     for (uint32_t component = 1; row != last_row && component < 3; component++)
       read_pixels (strip, component, row);
     for (uint32_t i = 0; i < strip->n_tracers; i++)

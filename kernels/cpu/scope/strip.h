@@ -30,6 +30,7 @@ typedef struct {
   _Alignas(CACHE_LINE_BYTES) int32_t codes[3][RUN_SAMPLES];
   int32_t terms[RUN_SAMPLES]; /* component 0's codes, times: */
   int32_t weight;
+  bool has_terms; /* of this row */
 } Strip;
 
 void cuhist_count_strip (Strip *strip);
