@@ -53,6 +53,13 @@ CUHIST_API uint32_t cuhist_version (void);
 #define CUHIST_MAX_THUMBNAIL_SIZE 128
 #define CUHIST_MAX_THUMBNAIL_CELLS (1 << 22)
 #define CUHIST_SWATCH_DEPTH 10
+/* In place of a swatch whose pixel is outside its region's shape. */
+#define CUHIST_NO_SWATCH (1u << 3 * CUHIST_SWATCH_DEPTH)
+/* Of a joint channel. Its cells are its bins, so there may be CUHIST_MAX_BINS. */
+#define CUHIST_MAX_AXES 3
+/* Of a polygon: its corners, and how far any may be from the frame's first pixel, each way. */
+#define CUHIST_MAX_CORNERS 4096
+#define CUHIST_MAX_COORDINATE (1 << 20)
 
 typedef enum {
   CUHIST_OK,
@@ -147,6 +154,10 @@ typedef enum {
   /* 1 for a pixel that EBU R 103 faults, else 0. Past the frame's edge, its filters repeat the last
    * sample; their rows are of one field, as for detail. A format of one component is grey. */
   CUHIST_SOURCE_GAMUT,
+  /* OpenCV's 8-bit HSV, of the top 8 bits of red, green and blue. Hue has 180 codes. */
+  CUHIST_SOURCE_HSV_H,
+  CUHIST_SOURCE_HSV_S,
+  CUHIST_SOURCE_HSV_V,
 
   /* Those from here have no name: they are for working out other numbers. */
 
@@ -159,13 +170,18 @@ typedef enum {
   CUHIST_SOURCE_HLG_LIGHT,
   /* Which of R, G, B and Y make a pixel's gamut 1: a bit for each, from the lowest. */
   CUHIST_SOURCE_GAMUT_FAULTS,
+  /* The joint histogram of the channel's @axes. It has no codes, and no bins or range of its own:
+   * its bins are its *cells*, one for each combination of the axes' bins, and the first axis varies
+   * slowest. It has a sample for each of its finest axis's, or for each whole cell of a mosaic. One
+   * that is outside the bins of any axis counts as CUHIST_ABOVE. */
+  CUHIST_SOURCE_JOINT,
 } CuhistSource;
 
 /* Such as "hue". The sources that have names follow CUHIST_SOURCE_STORED with no gap; NULL for the
  * others. */
 CUHIST_API const char *cuhist_source_name (CuhistSource source);
 
-typedef struct {
+typedef struct CuhistChannel {
   const char *name; /* for error messages; may be NULL */
   CuhistSource source;
   uint32_t component;
@@ -173,7 +189,16 @@ typedef struct {
   /* Even bins cover lower <= v < upper, in exact arithmetic. 0 and 0: all codes. */
   double lower, upper;
   const double *edges; /* @bins + 1 rising edges, in place of the range; copied */
-  uint64_t reserved[2];
+  union {
+    uint64_t reserved[2];
+    struct {
+      /* For CUHIST_SOURCE_JOINT: two or three channels that have codes, and are stored or from a
+       * source that has a name; copied. */
+      const struct CuhistChannel *axes;
+      uint32_t n_axes;
+      uint32_t still_reserved[1];
+    };
+  };
 } CuhistChannel;
 
 /* A channel as its plan resolved it. */
@@ -203,6 +228,9 @@ CUHIST_API CuhistPlan *cuhist_plan_ref (CuhistPlan *plan);
 CUHIST_API void cuhist_plan_unref (CuhistPlan *plan);
 /* NULL past the last channel. */
 CUHIST_API const CuhistChannelInfo *cuhist_plan_channel (const CuhistPlan *plan, uint32_t channel);
+/* An axis of a joint channel, whose offsets are 0. NULL past the last, or for any other channel. */
+CUHIST_API const CuhistChannelInfo *cuhist_plan_axis (
+    const CuhistPlan *plan, uint32_t channel, uint32_t axis);
 /* For each region. */
 CUHIST_API size_t cuhist_plan_n_tallies (const CuhistPlan *plan);
 CUHIST_API size_t cuhist_plan_n_counts (const CuhistPlan *plan);
@@ -278,6 +306,37 @@ typedef struct {
   int32_t x, y;
   uint32_t width, height;
 } CuhistRect;
+
+/* Shapes: sets of pixels, for regions that are not rectangles */
+
+/* The pixels of @area that are inside the polygon, if there is one, and the mask, likewise. */
+typedef struct {
+  uint32_t size;
+  CuhistRect area; /* its pixels must be from 0 to below CUHIST_MAX_SIZE, each way */
+  /* The x and y of each corner, in pixels of the frame. Pixel (x, y) is inside if its centre,
+   * (x + 1/2, y + 1/2), is by the even-odd rule. Corners are read to 1/1024 of a pixel. A centre on
+   * an edge is inside if that is a left or a top edge, so polygons that meet share no pixel. */
+  const double *polygon;
+  uint32_t n_corners; /* 3 or more */
+  /* Non-zero is inside. It is stretched over @area: across N pixels, number i reads column
+   * floor ((i + 1/2) * @mask_width / N). Rows are alike. */
+  const uint8_t *mask;
+  uint32_t mask_width, mask_height; /* 1 to CUHIST_MAX_SIZE */
+  size_t mask_stride;               /* 0: @mask_width */
+  bool invert;                      /* the shape is the rest of @area */
+} CuhistShapeParams;
+
+/* It takes a bit for each pixel of its bounds, never changes, and may be shared between threads and
+ * engines. A CUDA engine uploads it when it first meets it, and keeps it in its own memory. */
+typedef struct CuhistShape CuhistShape;
+
+/* It keeps nothing that @params points to. */
+CUHIST_API CuhistShape *cuhist_shape_new (const CuhistShapeParams *params, CuhistError *error);
+/* Requests that have been sent do not need it. */
+CUHIST_API void cuhist_shape_free (CuhistShape *shape);
+/* The smallest rectangle that holds it, which is all zeros if it is empty. */
+CUHIST_API CuhistRect cuhist_shape_bounds (const CuhistShape *shape);
+CUHIST_API bool cuhist_shape_contains (const CuhistShape *shape, int32_t x, int32_t y);
 
 typedef enum {
   CUHIST_FIELD_BOTH,
@@ -360,11 +419,11 @@ CUHIST_API bool cuhist_result_counts (const CuhistResult *result, uint32_t regio
 CUHIST_API bool cuhist_result_tallies (
     const CuhistResult *result, uint32_t region, uint32_t channel, uint64_t *tallies);
 /* Writes the mean of each cell of the region's thumbnail, row by row. False, with nothing written,
- * if none was asked for or the region holds no sample of that channel. With NULL @means it only
- * says which. */
+ * if none was asked for or the region's rectangle holds no sample of that channel. With NULL @means
+ * it only says which. A cell that reads only samples outside the region's shape is NaN. */
 CUHIST_API bool cuhist_result_thumbnail (const CuhistResult *result, uint32_t region, float *means);
 /* The region's swatches, row by row, which last as long as @result. NULL if none were asked for or
- * the region holds no pixel. */
+ * the region's rectangle holds no pixel. */
 CUHIST_API const uint32_t *cuhist_result_swatches (const CuhistResult *result, uint32_t region);
 
 /* Writes a result as bytes, for another process, and returns how many. With NULL @bytes it only
@@ -421,6 +480,9 @@ typedef struct {
    * So that stripes do not alias, across N pixels cell i of n in row j takes number
    * floor ((i + f) * N / n), where f = ((40503 * j + 32768) mod 65536) / 65536. Rows are alike. */
   uint16_t swatch_columns, swatch_rows; /* 0 and 0: none */
+  /* Optional: only the samples of @rect that stand at a pixel of this count. Steps, thumbnails and
+   * swatches are still laid over @rect, and leave out what they find outside it. */
+  const CuhistShape *shape;
 } CuhistRegion;
 
 /* One frame of a request. */
