@@ -276,6 +276,23 @@ CUHIST_API CuhistStatistics cuhist_statistics (
 CUHIST_API double cuhist_percentile (
     const CuhistPlan *plan, uint32_t channel, const uint64_t *tallies, double percent);
 
+/* Comparing two histograms */
+
+/* As OpenCV's compareHist defines and numbers them, for bins p of the first and q of the second. */
+typedef enum {
+  CUHIST_COMPARISON_CORRELATION,      /* Pearson's; 1 if either is flat */
+  CUHIST_COMPARISON_CHI_SQUARE,       /* the sum of (p - q)^2 / p, where p > 0 */
+  CUHIST_COMPARISON_INTERSECTION,     /* the sum of min (p, q) */
+  CUHIST_COMPARISON_BHATTACHARYYA,    /* Hellinger's distance, from 0 to 1; 1 if either is empty */
+  CUHIST_COMPARISON_CHI_SQUARE_ALT,   /* the sum of 2 (p - q)^2 / (p + q), where p + q > 0 */
+  CUHIST_COMPARISON_KULLBACK_LEIBLER, /* the sum of p ln (p / q), where p > 0; q = 0 is 1e-10 */
+} CuhistComparison;
+
+/* Of @n bins each. With @normalize each is first divided by its total, so that regions of different
+ * sizes compare. NaN if there are no bins, or no such @comparison. */
+CUHIST_API double cuhist_compare (const uint64_t *first, const uint64_t *second, size_t n,
+    CuhistComparison comparison, bool normalize);
+
 /* Frames */
 
 typedef struct {

@@ -18,6 +18,7 @@ engine_sources = files(
   'plan/plan.c',
   'plan/reductions.c',
   'plan/sources.c',
+  'reduce/compare.c',
   'reduce/host.c',
   'reduce/logarithm.c',
   'reduce/result.c',
