@@ -228,7 +228,8 @@ CUHIST_API CuhistPlan *cuhist_plan_ref (CuhistPlan *plan);
 CUHIST_API void cuhist_plan_unref (CuhistPlan *plan);
 /* NULL past the last channel. */
 CUHIST_API const CuhistChannelInfo *cuhist_plan_channel (const CuhistPlan *plan, uint32_t channel);
-/* An axis of a joint channel, whose offsets are 0. NULL past the last, or for any other channel. */
+/* An axis of a joint channel; its offsets mean nothing. NULL past the last, or for any other
+ * channel. */
 CUHIST_API const CuhistChannelInfo *cuhist_plan_axis (
     const CuhistPlan *plan, uint32_t channel, uint32_t axis);
 /* For each region. */
@@ -331,7 +332,7 @@ typedef struct {
   uint32_t size;
   CuhistRect area; /* its pixels must be from 0 to below CUHIST_MAX_SIZE, each way */
   /* The x and y of each corner, in pixels of the frame. Pixel (x, y) is inside if its centre,
-   * (x + 1/2, y + 1/2), is by the even-odd rule. Corners are read to 1/1024 of a pixel. A centre on
+   * (x + 1/2, y + 1/2), is by the even-odd rule. Corners are read to 2^-32 of a pixel. A centre on
    * an edge is inside if that is a left or a top edge, so polygons that meet share no pixel. */
   const double *polygon;
   uint32_t n_corners; /* 3 or more */
@@ -531,7 +532,7 @@ typedef struct {
 
 /* The most regions that one frame may have with these @answers. */
 CUHIST_API uint32_t cuhist_plan_max_regions_for (const CuhistPlan *plan, uint32_t answers);
-/* The scratch that @request needs. Histories and sums are kept in the engine's own memory. */
+/* The scratch that @request needs. Histories, sums and shapes are in the engine's own memory. */
 CUHIST_API bool cuhist_request_scratch_size (
     CuhistEngine *engine, const CuhistRequest *request, size_t *size, CuhistError *error);
 

@@ -11,8 +11,10 @@
 #ifdef __CUDACC__
 #define PORTABLE static __device__ __forceinline__
 #define PORTABLE_TABLE static __device__ const
+#define NOT_UNROLLED _Pragma ("unroll 1")
 #else
 #define PORTABLE_TABLE static const
+#define NOT_UNROLLED
 /* Where the copies are not then cut down, as under a sanitizer, they take minutes to compile. */
 #if defined(__OPTIMIZE__) && !defined(CUHIST_SANITIZED)
 #define PORTABLE static inline __attribute__ ((always_inline))

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "counters.h"
-#include "plan/plan.h"
+#include "request/work.h"
 #include "unpack.h"
 
 #define MAX_ABREAST 16
@@ -28,7 +28,24 @@ typedef struct {
   const Destination *destinations;
   uint32_t n_destinations;
   bool keeps; /* a packed pass also stores each slot that it reads in the history */
+  /* Only the general way takes one: it leaves out the samples that stand outside. */
+  const CuhistShape *shape;
 } Walk;
+
+/* NULL unless @destination takes @table. */
+static inline Counters *
+counters_of (const Destination *destination, const Table *table)
+{
+  return table->size && destination->channels >> table->channel & 1
+      ? &destination->counters[table->channel]
+      : NULL;
+}
+
+static inline Counters *
+rider_counters (const Destination *destination, const Table *rider)
+{
+  return rides_in (rider, destination->span) ? counters_of (destination, rider) : NULL;
+}
 
 /* The samples of one patch: its first is in column @x, and in the walk's row number @top. */
 typedef struct {
@@ -52,9 +69,10 @@ Slots cuhist_find_slots (const Walk *walk, const Table *table, uint32_t first, u
 Lookahead cuhist_look_ahead (const Slots *first, const Slots *last, size_t tiles);
 
 void cuhist_count_general (const Walk *walk);
-/* The general way's shortcut for one destination. False if it does not serve this walk. */
+/* The general way's shortcuts for one destination. False if they do not serve this walk. */
+bool cuhist_count_in_rows (const Walk *walk, const Destination *destination);
 bool cuhist_count_through_matrix (const Walk *walk, const Destination *destination);
-/* Unpacks the colours of a patch by that shortcut, or is false likewise. */
+/* Unpacks the colours of a patch as the second does, or is false likewise. */
 bool cuhist_convert_patch (const Walk *walk, PatchArea area, Unpacked rooms[MAX_TABLES]);
 
 /* For detail and gamut. */
@@ -63,3 +81,20 @@ void cuhist_count_with_neighbors (const Walk *walk);
 void cuhist_count_unclipped (const Walk *walk);
 /* Completes the counters of an unclipped span that has riders, after the last of its walks. */
 void cuhist_add_riders (const PassList *list, const Destination *destination);
+
+/* For one span, whose region has a shape. */
+void cuhist_count_shaped (const Work *work, const Walk *walk);
+
+/* For spans whose regions have none. */
+static inline void
+cuhist_count_walk (const Walk *walk)
+{
+  if (walk->pass->kind == PASS_PACKED)
+    cuhist_count_packed (walk);
+  else if (walk->pass->kind == PASS_UNCLIPPED)
+    cuhist_count_unclipped (walk);
+  else if (walk->pass->kind == PASS_DETAIL || walk->pass->kind == PASS_GAMUT)
+    cuhist_count_with_neighbors (walk);
+  else
+    cuhist_count_general (walk);
+}

@@ -25,14 +25,14 @@ count_zones (const Work *work, uint32_t head)
   const WorkInput *input = &work->inputs[work->regions[head].input];
   const Box *whole = &work->regions[head].box;
   /* Steps start again in each region. */
-  if (work->outline.step_x > 1 || work->outline.step_y > 1)
+  if (work->outline.step_x > 1 || work->outline.step_y > 1 || work->regions[head].shape)
     return 0;
   uint32_t x = whole->x0, y = whole->y0, bottom = y;
   for (uint32_t i = head + 1; i < input->first_region + input->n_regions; i++) {
     const Box *zone = &work->regions[i].box;
     bottom = x == whole->x0 ? zone->y1 : bottom;
     if (zone->x0 != x || zone->y0 != y || zone->y1 != bottom || zone->x1 > whole->x1 ||
-        bottom > whole->y1)
+        bottom > whole->y1 || work->regions[i].shape)
       break;
     x = zone->x1;
     if (x < whole->x1)
@@ -111,7 +111,8 @@ reads_whole_plane (const Work *work, const Span *span)
   uint32_t in_plane = 0;
   for (uint32_t i = 0; i < format->n_components; i++)
     in_plane += format->components[i].plane == c->plane;
-  return in_plane == 1 && pass->packing != PACKING_3X10 && pass->tables[0].slot_spacing == 1 &&
+  return !work->regions[span->region].shape && in_plane == 1 && pass->packing != PACKING_3X10 &&
+      pass->tables[0].slot_spacing == 1 &&
       span->columns == samples_before (input->width, c->log2_x, c->x_phase) &&
       span->rows == samples_before (input->height, c->log2_y, c->y_phase);
 }

@@ -15,7 +15,22 @@ typedef struct {
   uint32_t step_x, step_y;
   uint32_t *lanes[MAX_TABLES]; /* NULL: the table is not counted */
   size_t lane_step;            /* only a pass with one table uses more than the first lane */
+  const CuhistShape *shape;
+  uint32_t *rider_lanes[MAX_TABLES];
 } Loop;
+
+/* As unclipped.c counts it. */
+PORTABLE void
+count_color (const Loop *restrict loop, uint32_t color, uint32_t tally)
+{
+  const uint32_t codes = loop->sampler.clipping.codes, code = tally & (codes - 1);
+  uint32_t *own = loop->lanes[color],
+           *whole = loop->rider_lanes[color] ? loop->rider_lanes[color] : own;
+  if (whole)
+    whole[code]++;
+  if (own)
+    own[code] -= tally >= codes;
+}
 
 PORTABLE void
 count_samples (const Loop *restrict loop, PassKind kind, Access access)
@@ -25,12 +40,18 @@ count_samples (const Loop *restrict loop, PassKind kind, Access access)
   for (uint32_t row = 0; row < span->rows; row++) {
     for (uint32_t column = 0; column < span->columns; column++) {
       uint32_t tallies[MAX_TABLES] = { 0 };
-      find_tallies (&loop->sampler, &loop->pass, kind, access, span->x + column * loop->step_x,
-          span->y + row * loop->step_y, tallies);
+      const uint32_t x = span->x + column * loop->step_x, y = span->y + row * loop->step_y;
+      if (loop->shape &&
+          !stencil_has_sample (loop->shape->words, &loop->shape->stencil,
+              &loop->sampler.current[loop->pass.component].layout, x, y))
+        continue;
+      find_tallies (&loop->sampler, &loop->pass, kind, access, x, y, tallies);
 #pragma GCC unroll 4
       for (uint32_t i = 0; i < tables; i++) {
         if (tables == 1)
           loop->lanes[0][column % WORD_LANES * loop->lane_step + tallies[0]]++;
+        else if (kind == PASS_UNCLIPPED)
+          count_color (loop, i, tallies[i]);
         else if (loop->lanes[i])
           loop->lanes[i][tallies[i]]++;
       }
@@ -94,9 +115,9 @@ run_loop (const Loop *restrict loop)
     count_samples (loop, kind, ACCESS_BYTES); \
   else                                        \
     count_samples (loop, kind, ACCESS_WORDS)
-  if (yuv_bytes && loop->pass.kind == PASS_CHROMA)
+  if (yuv_bytes && loop->pass.kind == PASS_CHROMA && !loop->shape)
     count_byte_chroma (loop);
-  else if (sampler->access == ACCESS_ANY)
+  else if (sampler->access == ACCESS_ANY || loop->pass.kind == PASS_JOINT)
     count_samples (loop, loop->pass.kind, ACCESS_ANY);
   else
     WALK_WITH_CONSTANT_KIND (loop->pass.kind);
@@ -111,17 +132,23 @@ count_destination (const Walk *walk, const Destination *destination)
   loop.span.y = walk->y;
   loop.span.rows = walk->rows;
   loop.pass.wanted = 0;
+  loop.shape = walk->shape;
   for (uint32_t i = 0; i < MAX_TABLES; i++) {
     const Table *table = &loop.pass.tables[i];
-    if (!table->size || !(destination->channels >> table->channel & 1))
+    Counters *counters = counters_of (destination, table),
+             *rider = rider_counters (destination, &walk->riders[i]);
+    if (rider) {
+      loop.rider_lanes[i] = rider->lanes;
+      widen (&rider->occupied, (CodeRange){ 0, rider->size });
+    }
+    if (!counters)
       continue;
-    Counters *counters = &destination->counters[table->channel];
     loop.pass.wanted |= 1u << i;
     loop.lanes[i] = counters->lanes;
     loop.lane_step = counters->lane_step;
-    counters->occupied = (CodeRange){ 0, table->size };
+    widen (&counters->occupied, (CodeRange){ 0, table->size });
     if (spreads)
-      counters->spread = counters->occupied;
+      note_spread (counters, counters->occupied);
   }
   run_loop (&loop);
 }
@@ -131,7 +158,8 @@ cuhist_count_general (const Walk *walk)
 {
   for (uint32_t i = 0; i < walk->n_destinations; i++) {
     const Destination *destination = &walk->destinations[i];
-    if (walk->pass->channels & destination->channels &&
+    if ((walk->pass->channels | destination->span->riders) & destination->channels &&
+        !cuhist_count_in_rows (walk, destination) &&
         !cuhist_count_through_matrix (walk, destination))
       count_destination (walk, destination);
   }

@@ -51,8 +51,7 @@ suits (const Walk *walk)
 {
   const Sampler *sampler = walk->sampler;
   const PassKind kind = walk->pass->kind;
-  bool suited = (kind == PASS_RGB || kind == PASS_YUV || kind == PASS_HLG ||
-                    (kind == PASS_UNCLIPPED && !sampler->clipping.of_cells)) &&
+  bool suited = (follows_from_rgb (kind) || kind == PASS_YUV) && !sampler->clipping.of_cells &&
       walk->step_x == 1;
   for (int i = 0; suited && sampler->access != ACCESS_ANY && i < 3; i++) {
     /* From the first pixel of a load to the last, wherever they start. */
@@ -308,18 +307,20 @@ count_converted (
   }
   const bool words = walk->sampler->access != ACCESS_BYTES;
   for (int i = 0; i < MAX_TABLES; i++) {
-    const Table *table = &walk->pass->tables[i];
-    if (table->size && destination->channels >> table->channel & 1)
+    Counters *counters = counters_of (destination, &walk->pass->tables[i]);
+    if (counters)
       cuhist_count_patch (
           &(Patch){ rooms[i].rows[0], UNPACKED_ROW_BYTES, area.columns, area.rows, words },
-          &(Lookahead){ 0 }, &destination->counters[table->channel]);
+          &(Lookahead){ 0 }, counters);
   }
 }
 
 bool
 cuhist_count_through_matrix (const Walk *walk, const Destination *destination)
 {
-  if (!use_avx2 () || !suits (walk))
+  const PassKind kind = walk->pass->kind;
+  if (!use_avx2 () || !suits (walk) || walk->shape ||
+      (kind != PASS_RGB && kind != PASS_YUV && kind != PASS_HLG))
     return false;
   Converter converter;
   plan_conversion (walk, destination->span->x, &converter);

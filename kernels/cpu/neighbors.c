@@ -267,16 +267,6 @@ VECTORISED (
 
 /* Walking */
 
-/* NULL unless @destination takes the pass's table number @index. */
-static Counters *
-counters_of (const Walk *walk, const Destination *destination, uint32_t index)
-{
-  const Table *table = &walk->pass->tables[index];
-  return table->size && destination->channels >> table->channel & 1
-      ? &destination->counters[table->channel]
-      : NULL;
-}
-
 /* Counts @columns samples in each of the rows of the patch that starts at the walk's row @top. */
 static void
 count_patch (Ribbon *ribbon, const Destination *destination, uint32_t columns, uint32_t top)
@@ -293,8 +283,8 @@ count_patch (Ribbon *ribbon, const Destination *destination, uint32_t columns, u
       codes[i] = codes[i * walk->step_x];
   }
 
-  Counters *faults = counters_of (walk, destination, TABLE_GAMUT_FAULTS),
-           *own = counters_of (walk, destination, 0);
+  Counters *faults = counters_of (destination, &walk->pass->tables[TABLE_GAMUT_FAULTS]),
+           *own = counters_of (destination, &walk->pass->tables[0]);
   if (faults)
     cuhist_count_patch (&patch, &(Lookahead){ 0 }, faults);
   if (own && is_gamut)

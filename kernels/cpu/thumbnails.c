@@ -41,7 +41,7 @@ sum_cells (const Sampler *sampler, const Thumbnail *thumbnail, const Columns *co
       for (uint32_t k = 0; k < n_rows; k++)
         sum += read_thumbnail_code (sampler, thumbnail, kind, access, x, ys[k]);
     }
-    words[cell] = cell_word (sum, columns->stretches[cell], down);
+    words[cell] = cell_word (sum, columns->stretches[cell].n_read * n_rows);
   }
 }
 
@@ -67,21 +67,54 @@ sum_row (const Sampler *sampler, const Thumbnail *thumbnail, const Columns *colu
 #undef SUM
 }
 
+/* Takes the samples that are outside @shape back out of a row's @words. */
 static void
-sum_rows (const Sampler *sampler, const Thumbnail *thumbnail, uint32_t *words)
+cut_to_shape (const Sampler *sampler, const Thumbnail *thumbnail, const ThumbnailShape *shape,
+    const Columns *columns, Stretch down, uint32_t *words)
 {
-  Columns columns;
-  find_columns (thumbnail->across, &columns);
-  for (uint32_t row = 0; row < thumbnail->down.cells; row++, words += thumbnail->across.cells)
-    sum_row (sampler, thumbnail, &columns, stretch_of (thumbnail->down, row), words);
+  for (uint32_t cell = 0; cell < thumbnail->across.cells; cell++) {
+    const uint32_t n_read = columns->stretches[cell].n_read;
+    uint64_t outside = 0;
+    for (uint32_t k = 0; k < down.n_read; k++) {
+      const uint32_t y = place_in_stretch (thumbnail->down, down, k);
+      for (uint32_t i = 0; i < n_read; i++)
+        outside |=
+            (uint64_t) !shape_has_sample (shape, sampler, thumbnail, columns->places[cell][i], y)
+            << (k * CELL_SIDE + i);
+    }
+    if ((uint32_t) __builtin_popcountll (outside) == n_read * down.n_read)
+      words[cell] = 0;
+    for (; words[cell] && outside; outside &= outside - 1) {
+      const uint32_t index = (uint32_t) __builtin_ctzll (outside);
+      words[cell] -= cell_word (read_thumbnail_code (sampler, thumbnail, thumbnail->kind,
+                                    sampler->access, columns->places[cell][index % CELL_SIDE],
+                                    place_in_stretch (thumbnail->down, down, index / CELL_SIDE)),
+          1);
+    }
+  }
 }
 
 static void
-read_swatches (const Sampler *sampler, const Thumbnail *swatches, uint32_t *restrict words)
+sum_rows (const Sampler *sampler, const Thumbnail *thumbnail, const ThumbnailShape *shape,
+    uint32_t *words)
+{
+  Columns columns;
+  find_columns (thumbnail->across, &columns);
+  for (uint32_t row = 0; row < thumbnail->down.cells; row++, words += thumbnail->across.cells) {
+    const Stretch down = stretch_of (thumbnail->down, row);
+    sum_row (sampler, thumbnail, &columns, down, words);
+    if (shape->words)
+      cut_to_shape (sampler, thumbnail, shape, &columns, down, words);
+  }
+}
+
+static void
+read_swatches (const Sampler *sampler, const Thumbnail *swatches, const ThumbnailShape *shape,
+    uint32_t *restrict words)
 {
   for (uint32_t row = 0; row < swatches->down.cells; row++) {
     for (uint32_t column = 0; column < swatches->across.cells; column++)
-      *words++ = read_swatch (sampler, swatches, column, row);
+      *words++ = read_swatch (sampler, swatches, shape, column, row);
   }
 }
 
@@ -93,12 +126,15 @@ make_thumbnail (
   uint32_t *words = cuhist_result_room (result, cells_of (thumbnail), error);
   if (!words)
     return false;
+  const CuhistShape *own = work->regions[thumbnail->region].shape;
+  const ThumbnailShape shape =
+      own ? (ThumbnailShape){ own->words, own->stencil } : (ThumbnailShape){ 0 };
   Sampler sampler;
   cuhist_work_sampler (work, input, input->frame.planes, input->frame.planes, &sampler);
   if (thumbnail->is_swatches)
-    read_swatches (&sampler, thumbnail, words);
+    read_swatches (&sampler, thumbnail, &shape, words);
   else
-    sum_rows (&sampler, thumbnail, words);
+    sum_rows (&sampler, thumbnail, &shape, words);
   return cuhist_result_keep_thumbnail (
       result, thumbnail->region - input->first_region, thumbnail, error);
 }

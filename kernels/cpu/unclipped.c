@@ -15,20 +15,6 @@ typedef struct {
   Lookahead lookaheads[MAX_TABLES];
 } Colors;
 
-static Counters *
-counters_of (const Destination *destination, const Table *table)
-{
-  return table->size && destination->channels >> table->channel & 1
-      ? &destination->counters[table->channel]
-      : NULL;
-}
-
-static Counters *
-rider_counters (const Destination *destination, const Table *rider)
-{
-  return rides_in (rider, destination->span) ? counters_of (destination, rider) : NULL;
-}
-
 static Colors
 find_colors (const Walk *walk, const Destination *destination)
 {

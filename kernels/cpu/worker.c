@@ -101,19 +101,6 @@ make_walk (const Worker *worker, const Destination *destinations, uint32_t n)
 }
 
 static void
-count_walk (const Walk *walk)
-{
-  if (walk->pass->kind == PASS_PACKED)
-    cuhist_count_packed (walk);
-  else if (walk->pass->kind == PASS_UNCLIPPED)
-    cuhist_count_unclipped (walk);
-  else if (walk->pass->kind == PASS_DETAIL || walk->pass->kind == PASS_GAMUT)
-    cuhist_count_with_neighbors (walk);
-  else
-    cuhist_count_general (walk);
-}
-
-static void
 count_band (Worker *worker, const Family *family, uint32_t band)
 {
   const Work *work = worker->crew->work;
@@ -129,7 +116,10 @@ count_band (Worker *worker, const Family *family, uint32_t band)
     walk.y += from * walk.step_y;
     walk.rows = to - from;
     walk.keeps = span == family->keeping_span && family->keeps_while_counting;
-    count_walk (&walk);
+    if (work->regions[family->head].shape)
+      cuhist_count_shaped (work, &walk);
+    else
+      cuhist_count_walk (&walk);
     if (span == family->keeping_span && !walk.keeps)
       cuhist_keep_rows (work, &work->inputs[worker->input], span, from, to);
   }
@@ -154,7 +144,7 @@ count_abreast (Worker *worker, uint32_t first, uint32_t n)
     if (n_destinations == 0)
       continue;
     const Walk walk = make_walk (worker, destinations, n_destinations);
-    count_walk (&walk);
+    cuhist_count_walk (&walk);
   }
 }
 

@@ -24,6 +24,7 @@ cuhist_describe_sampler (Sampler *sampler, const Launches *launches, uint32_t in
   cuhist_work_sampler (work, &work->inputs[input], frames->current, frames->previous, sampler);
   sampler->edges = (const double *) launches->scratch->addresses[AREA_EDGES];
   sampler->hlg = (const HlgTables *) launches->scratch->addresses[AREA_HLG];
+  sampler->joints = (const uint32_t *) launches->scratch->addresses[AREA_JOINTS];
 }
 
 void
@@ -44,6 +45,7 @@ cuhist_describe_portions (Launch *launch, const Launches *launches, const Counti
   launch->input = cuhist_input_planes (frames);
   launch->step_x = work->outline.step_x;
   launch->step_y = row_step (work, counting->first_input);
+  launch->stencils = (const uint32_t *) launches->schedule->stencils.storage.address;
   launch->destination = launches->destination;
   cuhist_describe_sampler (&launch->sampler, launches, counting->first_input);
   memcpy (launch->passes, work->passes->passes, work->passes->n_passes * sizeof (Pass));
@@ -130,6 +132,9 @@ cuhist_describe_thumbnails (
   delivery->first_block = first_block;
   delivery->n_thumbnails = work->n_thumbnails;
   delivery->thumbnails = (const Thumbnail *) areas[AREA_THUMBNAILS];
+  delivery->stencils =
+      work->outline.has_shapes ? (const Stencil *) areas[AREA_THUMBNAIL_STENCILS] : NULL;
+  delivery->stencil_words = (const uint32_t *) launches->schedule->stencils.storage.address;
   delivery->cells = delivery->records.mailbox + launches->schedule->record_words;
   delivery->samplers = work->outline.n_inputs > 1 ? (const Sampler *) areas[AREA_SAMPLERS] : NULL;
   cuhist_describe_sampler (&delivery->sampler, launches, 0);

@@ -215,12 +215,12 @@ cuda_destroy (Backend *backend)
     cuhist_scratch_release (&self->flights[i].scratch);
     cuhist_mailbox_release (&self->flights[i].mailbox);
   }
+  cuhist_sender_clear (&self->sender);
   cuhist_device_painting_release (&self->painting);
   cuhist_device_release (&self->scope_upload);
   if (entered)
     cuhist_gpu_leave ();
   cuhist_gpu_close (&self->gpu);
-  cuhist_sender_clear (&self->sender);
   free (self);
 }
 

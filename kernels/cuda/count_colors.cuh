@@ -96,9 +96,7 @@ public:
 
   __device__ __forceinline__ void run () const
   {
-    constexpr uint32_t ALL_PIXELS = (1u << PIXELS) - 1;
-    const uint32_t x0 = piece.span.x, x1 = x0 + piece.span.columns, first_run = x0 / PIXELS,
-                   row_runs = piece.row_vectors;
+    const uint32_t first_run = piece.span.x / PIXELS, row_runs = piece.row_vectors;
     const uint32_t rows_on = blockDim.x / row_runs, runs_on = blockDim.x % row_runs;
     uint32_t row = threadIdx.x / row_runs, run = threadIdx.x % row_runs;
 
@@ -110,13 +108,14 @@ public:
 #pragma unroll 1
     while (row < piece.rows) {
       const Runs arrived = next;
-      const uint32_t x = (first_run + run) * PIXELS;
+      const uint32_t x = (first_run + run) * PIXELS,
+                     y = piece.span.y + (piece.first_row + row) * launch.step_y;
       run += runs_on;
       row += rows_on + (run >= row_runs);
       run -= run >= row_runs ? row_runs : 0;
       if (row < piece.rows)
         next = load (first_run + run, row);
-      count (arrived, ALL_PIXELS << (max (x0, x) - x) & ALL_PIXELS >> (max (x + PIXELS, x1) - x1));
+      count (arrived, piece.columns_inside<PIXELS> (launch, x, y));
     }
   }
 };

@@ -11,6 +11,22 @@ namespace cuhist
 
 constexpr uint32_t NO_SAMPLE = UINT32_MAX;
 
+/* A bit for each of the Items samples of @group, in row @y, that is counted. */
+template <int Items>
+__device__ __forceinline__ uint32_t
+items_inside (const Launch &launch, const Piece &piece, uint32_t group, uint32_t y)
+{
+  const uint32_t first = group * Items, in_span = ~(~0u << min (piece.span.columns - first, Items));
+  if (!piece.stencil.row_words || launch.step_x == 1)
+    return piece.within_shape (launch, in_span, piece.span.x + first, y);
+  uint32_t inside = 0;
+#pragma unroll 1
+  for (uint32_t item = 0; in_span >> item; item++)
+    inside |= piece.within_shape (launch, 1, piece.span.x + (first + item) * launch.step_x, y)
+        << item;
+  return inside;
+}
+
 /* Walks the piece in rounds. In each, a thread takes Items neighbouring samples of one row, Unroll
  * of them at once; then for each table, every thread calls count (table, tallies, start). */
 template <int Items, int Unroll, typename Count>
@@ -27,7 +43,7 @@ walk_samples (const Launch &launch, const Piece &piece, PassKind kind, Access ac
     /* Places outside the piece read the nearest sample inside: with no branch, the loads overlap.
      */
     const uint32_t y = piece.span.y + (piece.first_row + min (row, piece.rows - 1)) * launch.step_y;
-    const uint32_t inside = row < piece.rows ? columns - group * Items : 0;
+    const uint32_t inside = row < piece.rows ? items_inside<Items> (launch, piece, group, y) : 0;
     uint32_t tallies[MAX_TABLES][Items];
 #pragma unroll Unroll
     for (uint32_t item = 0; item < Items; item++) {
@@ -36,7 +52,7 @@ walk_samples (const Launch &launch, const Piece &piece, PassKind kind, Access ac
       find_tallies (&launch.sampler, &pass, kind, access, x, y, found);
 #pragma unroll
       for (int i = 0; i < MAX_TABLES; i++)
-        tallies[i][item] = item < inside ? found[i] - piece.window_start : NO_SAMPLE;
+        tallies[i][item] = inside >> item & 1 ? found[i] - piece.window_start : NO_SAMPLE;
     }
     group += groups_on;
     row += rows_on + (group >= groups);
@@ -69,7 +85,7 @@ count_general (const Launch &launch, const Piece &piece, Count count)
     walk_samples<items, items> (launch, piece, kind, ACCESS_BYTES, count); \
   else                                                                     \
     walk_samples<items, items> (launch, piece, kind, ACCESS_WORDS, count)
-  if (launch.sampler.access == ACCESS_ANY)
+  if (launch.sampler.access == ACCESS_ANY || piece.kind == PASS_JOINT)
     count_any<1> (launch, piece, count);
   else
     WALK_WITH_CONSTANT_KIND (piece.kind);

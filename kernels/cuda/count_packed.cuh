@@ -13,13 +13,13 @@ namespace cuhist
 
 enum class Fit {
   Whole,    /* every vector lies inside the span, and the tables fit shared memory */
-  Ragged,   /* each slot is tested against the span */
+  Ragged,   /* each slot is tested against the span, and any shape */
   Windowed, /* and each code against the window */
 };
 
 /* Even the test for a batch shows in the time of small regions. */
 enum class Reach {
-  OneInput,
+  OneInput, /* with no shapes */
   AnyInput,
   Differences, /* of any input from its previous frame */
 };
@@ -87,6 +87,12 @@ class PackedCounter
     return vector;
   }
 
+  __device__ __forceinline__ uint32_t y_of (uint32_t index) const
+  {
+    return piece.span.y +
+        (piece.first_row + __umulhi (index, piece.row_vectors_reciprocal)) * piece.step_y;
+  }
+
   /* A bit for each of the vector's slots that is inside the span. */
   __device__ __forceinline__ uint32_t slots_inside (int32_t first_slot, uint32_t phase) const
   {
@@ -113,7 +119,7 @@ class PackedCounter
     }
   }
 
-  __device__ __forceinline__ void count (const Vector &vector) const
+  __device__ __forceinline__ void count (const Vector &vector, uint32_t index) const
   {
     Slots<Packed> slots (vector.bits, halves);
     if (Differences)
@@ -122,7 +128,12 @@ class PackedCounter
       *vector.previous = vector.bits;
     constexpr bool always_in_phase = How == Fit::Whole && SLOTS % Period == 0;
     const uint32_t phase = always_in_phase ? 0 : (uint32_t) (vector.first_slot + 48) % Period;
-    const uint32_t inside = How == Fit::Whole ? ~0u : slots_inside (vector.first_slot, phase);
+    uint32_t inside = How == Fit::Whole ? ~0u : slots_inside (vector.first_slot, phase);
+    if (How != Fit::Whole && What != Reach::OneInput && piece.stencil.row_words) {
+      inside = piece.within_shape (launch, inside, vector.first_slot, y_of (index));
+      if (!inside)
+        return;
+    }
 #pragma unroll
     for (int first = 0; first < Period; first++) {
       uint32_t table = tables[first];
@@ -193,7 +204,7 @@ public:
         const Vector arrived = vectors[i];
         if (index + round < n_vectors)
           vectors[i] = load (index + round);
-        count (arrived);
+        count (arrived, index);
       }
     }
   }

@@ -17,10 +17,13 @@ class RgbCounter
   static constexpr uint32_t PIXELS = Slots<Packed>::COUNT;
   static constexpr Access ACCESS = Packed == PACKING_8 ? ACCESS_BYTES : ACCESS_WORDS;
 
+  static constexpr bool IS_JOINT = Kind == PASS_RGB_JOINT || Kind == PASS_HSV_JOINT;
+
+  const Launch &launch;
   const Sampler &sampler;
   const Pass &pass;
   const Piece &piece;
-  const uint32_t step_y;
+  Joint joint;
   uint32_t tables[MAX_TABLES]; /* shared address of this lane's first counter */
 
   __device__ __forceinline__ Slots<Packed> slots_of (uint4 vector, int component) const
@@ -49,7 +52,7 @@ class RgbCounter
   }
 
   /* @inside has a bit for each pixel. Tables past Tables are not wanted, and with Whole all is. */
-  template <int Tables, bool Whole>
+  template <int Tables, bool Whole, bool Even = false>
   __device__ __forceinline__ void count (
       const Slots<Packed> &luma, const Slots<Packed> &chroma, uint32_t inside) const
   {
@@ -64,6 +67,10 @@ class RgbCounter
         mark_if_clipped (&sampler.clipping, codes, 3);
       if (Kind == PASS_HLG)
         codes[0] = hlg_code_of (sampler.hlg, codes);
+      if (Kind == PASS_HSV || Kind == PASS_HSV_JOINT)
+        hsv_of_rgb (codes, Packed == PACKING_8 ? 8 : sampler.matrix.depth);
+      if (IS_JOINT)
+        codes[0] = Even ? even_cell (&joint, codes) : mapped_cell (&joint, sampler.joints, codes);
 #pragma unroll
       for (int table = 0; table < Tables; table++) {
         if (Whole || (inside >> i & pass.wanted >> table & 1))
@@ -94,9 +101,11 @@ class RgbCounter
 
 public:
   __device__ __forceinline__ RgbCounter (const Launch &launch, const Piece &piece)
-      : sampler (launch.sampler), pass (launch.passes[piece.span.pass]), piece (piece),
-        step_y (launch.step_y)
+      : launch (launch), sampler (launch.sampler), pass (launch.passes[piece.span.pass]),
+        piece (piece)
   {
+    if (IS_JOINT)
+      joint = *joint_of (&sampler, &pass);
 #pragma unroll
     for (int i = 0; i < MAX_TABLES; i++)
       tables[i] =
@@ -106,22 +115,27 @@ public:
   __device__ __forceinline__ void run () const
   {
     constexpr uint32_t ALL_PIXELS = (1u << PIXELS) - 1, RED_GREEN_BLUE = 7;
-    const uint32_t x0 = piece.span.x, x1 = x0 + piece.span.columns;
     piece.counts (0, pass.n_tables).clear ();
 #pragma unroll 1
     for (uint32_t index = threadIdx.x; index < piece.rows * piece.row_vectors;
          index += blockDim.x) {
       const uint32_t row = index / piece.row_vectors,
-                     vector = x0 / PIXELS + index % piece.row_vectors;
-      const uint32_t x = vector * PIXELS, y = piece.span.y + (piece.first_row + row) * step_y;
+                     vector = piece.span.x / PIXELS + index % piece.row_vectors;
+      const uint32_t x = vector * PIXELS,
+                     y = piece.span.y + (piece.first_row + row) * launch.step_y;
       const Reader &reader = sampler.current[0];
       const Slots<Packed> luma =
           slots_of (load_once (reader.first_row + y * reader.row_bytes + vector * VECTOR_BYTES), 0);
       const Slots<Packed> chroma = slots_of (load_chroma (vector, y), 1);
-      const uint32_t inside =
-          ALL_PIXELS << (max (x0, x) - x) & ALL_PIXELS >> (max (x + PIXELS, x1) - x1);
-      if (Kind == PASS_HLG)
+      const uint32_t inside = piece.columns_inside<PIXELS> (launch, x, y);
+      if (!inside)
+        continue;
+      if (IS_JOINT && joint.is_even)
+        count<1, false, true> (luma, chroma, inside);
+      else if (IS_JOINT || Kind == PASS_HLG)
         count<1, false> (luma, chroma, inside);
+      else if (Kind == PASS_HSV)
+        count<3, false> (luma, chroma, inside);
       else if (inside == ALL_PIXELS && pass.wanted == RED_GREEN_BLUE)
         count<3, true> (luma, chroma, inside);
       else if (Kind == PASS_RGB && inside == ALL_PIXELS && pass.wanted == 1 << TABLE_MAX_RGB)
@@ -140,6 +154,12 @@ count_packing_rgb (const Launch &launch, const Piece &piece)
     RgbCounter<Packed, PASS_RGB> (launch, piece).run ();
   else if (piece.kind == PASS_UNCLIPPED)
     RgbCounter<Packed, PASS_UNCLIPPED> (launch, piece).run ();
+  else if (piece.kind == PASS_HSV)
+    RgbCounter<Packed, PASS_HSV> (launch, piece).run ();
+  else if (piece.kind == PASS_HSV_JOINT)
+    RgbCounter<Packed, PASS_HSV_JOINT> (launch, piece).run ();
+  else if (piece.kind == PASS_RGB_JOINT)
+    RgbCounter<Packed, PASS_RGB_JOINT> (launch, piece).run ();
   else
     RgbCounter<Packed, PASS_HLG> (launch, piece).run ();
 }

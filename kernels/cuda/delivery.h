@@ -61,6 +61,8 @@ typedef struct {
   uint32_t first_block;
   uint32_t n_thumbnails;
   const Thumbnail *thumbnails;
+  const Stencil *stencils; /* by thumbnail; NULL: none has one */
+  const uint32_t *stencil_words;
   uint32_t *cells;         /* in the mailbox */
   const Sampler *samplers; /* by input; NULL: there is only the next */
   Sampler sampler;
@@ -85,6 +87,16 @@ thumbnail_with_cell (const ThumbnailDelivery *delivery, uint32_t cell)
       low = middle;
   }
   return &delivery->thumbnails[low];
+}
+
+/* @thumbnail is one of the delivery's. */
+PORTABLE ThumbnailShape
+shape_of_thumbnail (const ThumbnailDelivery *delivery, const Thumbnail *thumbnail)
+{
+  ThumbnailShape shape = { delivery->stencil_words };
+  if (delivery->stencils)
+    shape.stencil = delivery->stencils[thumbnail - delivery->thumbnails];
+  return shape;
 }
 
 /* The room that the mailbox has for a record. */

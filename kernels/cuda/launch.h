@@ -5,6 +5,7 @@
 #pragma once
 
 #include "plan/pass.h"
+#include "plan/stencil.h"
 
 #define MAX_PORTIONS 8
 #define MAX_BLOCK_THREADS 1024
@@ -42,6 +43,8 @@ typedef struct __attribute__ ((aligned (16))) {
   uint8_t differences; /* packed: it counts each slot's difference from the previous frame's */
   uint8_t keeps;       /* and then leaves its vectors in that frame's place */
   Span span;           /* its region is numbered within its wave */
+  StencilRows stencil; /* of its slots if it is packed, and else of its samples */
+  uint32_t step_y;     /* its input's, which may not be the launch's */
 } Portion;
 
 /* Counters to zero for the next launch. */
@@ -77,6 +80,7 @@ typedef struct {
   InputPlanes input;
   Portion portions[MAX_PORTIONS];
   uint32_t step_x, step_y;
+  const uint32_t *stencils;
   Destination destination;
   Sampler sampler;
   Pass passes[CUHIST_MAX_CHANNELS];

@@ -78,6 +78,7 @@ engine_sources += files(
   'scope/walks.c',
   'scratch.c',
   'sender.c',
+  'stencils.c',
   'tuning.c',
   'vectors.c',
   'waiting.c',

@@ -37,6 +37,25 @@ struct Piece : Portion {
     rows = chunk_rows + (chunk < taller_chunks);
   }
 
+  /* Of the bits in @inside, which are for positions from (@x, @y), those that any shape has. */
+  __device__ __forceinline__ uint32_t within_shape (
+      const Launch &launch, uint32_t inside, int32_t x, uint32_t y) const
+  {
+    return stencil.row_words && inside ? inside & stencil_bits (launch.stencils, stencil, x, y)
+                                       : inside;
+  }
+
+  /* A bit for each of the N samples from (@x, @y) that is counted. Some must be in the span. */
+  template <int N>
+  __device__ __forceinline__ uint32_t columns_inside (
+      const Launch &launch, uint32_t x, uint32_t y) const
+  {
+    constexpr uint32_t ALL = (1u << N) - 1;
+    const uint32_t end = span.x + span.columns;
+    return within_shape (
+        launch, ALL << (max (span.x, x) - x) & ALL >> (max (x + N, end) - end), x, y);
+  }
+
   /* The counters of @n_tables tables, from the one of this rank. */
   __device__ __forceinline__ BlockCounts counts (uint32_t rank, uint32_t n_tables = 1) const
   {

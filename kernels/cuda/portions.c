@@ -30,7 +30,8 @@ vector_rgb_cost (const Pass *pass, Packing packing)
   const uint32_t cost = VECTOR_RGB_COST * (packing == PACKING_8 ? 1 : 2);
   if (pass->kind == PASS_RGB && pass->wanted == 1 << TABLE_MAX_RGB)
     return cost * 2 / 3;
-  return pass->kind == PASS_HLG ? 2 * cost : cost;
+  return pass->kind == PASS_HLG || pass->kind == PASS_HSV || pass->kind == PASS_HSV_JOINT ? 2 * cost
+                                                                                          : cost;
 }
 
 static void
@@ -50,7 +51,10 @@ draft_span (Draft *draft, const Span *span, const Division *division, const Coun
     .input = (uint16_t) input,
     .differences = pass->reads_history,
     .span = *span,
+    .step_y = row_step (work, input),
   };
+  if (work->outline.has_shapes)
+    portion->stencil = division->stencils[span - work->spans];
   portion->span.region -= counting->first_region;
   if (portion->windows > 1)
     portion->window_size = (uint32_t) divide_up (pass->widest, portion->windows);
@@ -58,6 +62,7 @@ draft_span (Draft *draft, const Span *span, const Division *division, const Coun
   uint64_t row_cost = (uint64_t) span->columns * pass->cost, index_scale = 0;
   if (pass->kind == PASS_PACKED) {
     cuhist_find_packed_vectors (portion, span, work, input);
+    portion->ragged |= portion->stencil.row_words > 0;
     row_cost = (uint64_t) portion->row_vectors * VECTOR_BYTES * pass->cost;
     index_scale = (uint64_t) portion->row_vectors * portion->row_vectors;
   } else if (cuhist_find_rgb_vectors (portion, work, input) ||
@@ -242,8 +247,8 @@ cuhist_divide (const Division *division, Counting *counting, CuhistError *error)
     while (path_of (work, span) != counting->path)
       span++;
     draft_span (&drafts[i], span++, division, counting, shared_limit);
-    counting->only_stored &=
-        drafts[i].portion.kind == PASS_PACKED && !drafts[i].portion.differences;
+    counting->only_stored &= drafts[i].portion.kind == PASS_PACKED &&
+        !drafts[i].portion.differences && !drafts[i].portion.stencil.row_words;
   }
   counting->queued = n > MAX_PORTIONS;
   counting->stripe_kernel = division->plain_destination ? find_stripe_kernel (drafts, n, work) : -1;

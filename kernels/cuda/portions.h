@@ -20,7 +20,7 @@ typedef struct {
 
   /* cuhist_divide () sets the rest. */
   uint32_t blocks, threads, shared_bytes;
-  bool only_stored;  /* packed passes, with no differences */
+  bool only_stored;  /* packed passes, with no differences or shapes */
   bool queued;       /* it has a portion for each block, and not for each span */
   int stripe_kernel; /* the one of STRIPE_KERNELS that can count every portion, or -1 */
 } Counting;
@@ -28,7 +28,8 @@ typedef struct {
 typedef struct {
   const Tuning *tuning;
   const Work *work;
-  bool plain_destination; /* one that a Stripe can count into */
+  const StencilRows *stencils; /* for each of its spans, if it has shapes */
+  bool plain_destination;      /* one that a Stripe can count into */
   HostBuffer *drafts;
   HostBuffer *portions; /* is extended from the counting's first */
   /* For each input. It starts as whether a sole span of differences covers the frame, and is

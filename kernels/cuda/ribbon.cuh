@@ -87,8 +87,8 @@ struct LaneCounters {
  * and the row below. Rows are loaded well ahead of their use. */
 template <typename Walker>
 __device__ __forceinline__ void
-walk_ribbon (const Launch &launch, const Span &span, const Bounds &bounds, uint32_t y, int32_t rows,
-    uint32_t counted_columns, Walker &walker)
+walk_ribbon (const Launch &launch, const Piece &piece, const Bounds &bounds, int32_t x, uint32_t y,
+    int32_t rows, uint32_t counted_columns, Walker &walker)
 {
   constexpr int ahead = Walker::ROWS_AHEAD, above = Walker::ROWS_ABOVE;
   const uint32_t distance = bounds.row_distance,
@@ -108,8 +108,8 @@ walk_ribbon (const Launch &launch, const Span &span, const Bounds &bounds, uint3
       walker.take (loaded[i]);
       loaded[i] = walker.load (min (y + (row + ahead) * distance, last));
       if ((uint32_t) complete < (uint32_t) rows &&
-          (launch.step_y == 1 || (y + complete * distance - span.y) % launch.step_y == 0))
-        walker.count (counted_columns);
+          (launch.step_y == 1 || (y + complete * distance - piece.span.y) % launch.step_y == 0))
+        walker.count (piece.within_shape (launch, counted_columns, x, y + complete * distance));
     }
   }
 }
@@ -157,7 +157,7 @@ walk_ribbons (const Launch &launch, const Piece &piece, uint32_t component, Walk
     if (first_row > last_row)
       continue;
     walker.locate (bounds, x);
-    walk_ribbon (launch, span, bounds, span.y + first_row,
+    walk_ribbon (launch, piece, bounds, x, span.y + first_row,
         min (rows, (last_row - first_row) / distance + 1),
         counts ? columns_in_span (span, launch.step_x, x) : 0, walker);
   }

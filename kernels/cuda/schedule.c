@@ -17,8 +17,10 @@ cuhist_choose_algorithm (const Tuning *tuning, const Work *work)
   const WorkOutline *outline = &work->outline;
   const CuhistPlan *plan = outline->plan;
   uint64_t pixels = 0;
-  for (const WorkRegion *r = work->regions; r < work->regions + outline->n_regions; r++)
-    pixels += (uint64_t) (r->box.x1 - r->box.x0) * (r->box.y1 - r->box.y0);
+  for (const WorkRegion *r = work->regions; r < work->regions + outline->n_regions; r++) {
+    const Box box = shape_clip (r->shape, r->box);
+    pixels += (uint64_t) (box.x1 - box.x0) * (box.y1 - box.y0);
+  }
   const double samples = (double) pixels * plan->n_channels / outline->step_x / outline->step_y;
 
   bool shared =
@@ -181,11 +183,13 @@ build (Schedule *schedule, const Work *work, const ScheduleKey *key, CuhistError
   schedule->any_queued = schedule->any_of_several_inputs = false;
   if (!cuhist_extend (&schedule->wave_storage, schedule->n_waves * sizeof (Wave), error) ||
       !cuhist_extend (&schedule->keep_storage, outline->n_inputs * sizeof (bool), error) ||
-      !cuhist_extend (&schedule->outlet_storage, outline->n_regions * sizeof (Outlet), error))
+      !cuhist_extend (&schedule->outlet_storage, outline->n_regions * sizeof (Outlet), error) ||
+      (outline->has_shapes && !cuhist_stencils_place (&schedule->stencils, work, error)))
     return false;
 
-  const Division division = { &key->tuning, work, key->plain_destination, &schedule->drafts,
-    &schedule->portion_storage, schedule->keep_storage.data };
+  const Division division = { &key->tuning, work, schedule->stencils.span_rows.data,
+    key->plain_destination, &schedule->drafts, &schedule->portion_storage,
+    schedule->keep_storage.data };
   find_sole_differences (work, division.keeps_in_place);
   if (!add_waves (schedule, &division, error))
     return false;
@@ -217,6 +221,7 @@ cuhist_schedule_update (
 void
 cuhist_schedule_clear (Schedule *schedule)
 {
+  cuhist_stencils_release (&schedule->stencils);
   free (schedule->wave_storage.data);
   free (schedule->counting_storage.data);
   free (schedule->portion_storage.data);

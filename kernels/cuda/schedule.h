@@ -9,6 +9,7 @@
 
 #include "delivery.h"
 #include "portions.h"
+#include "stencils.h"
 
 typedef struct {
   uint32_t first_region, n_regions;
@@ -37,6 +38,7 @@ typedef struct {
   const bool *keeps_in_place; /* for each input: the counting also updates its history */
   const Outlet *outlets;      /* for each region, if it delivers */
   size_t record_words;        /* in the mailbox, where the cells of thumbnails follow them */
+  Stencils stencils;          /* they outlast any one schedule */
 
   HostBuffer wave_storage, counting_storage, portion_storage, keep_storage, outlet_storage, drafts;
 } Schedule;
@@ -46,4 +48,5 @@ CuhistAlgorithm cuhist_choose_algorithm (const Tuning *tuning, const Work *work)
 /* @schedule starts zeroed. */
 bool cuhist_schedule_update (
     Schedule *schedule, const Work *work, const ScheduleKey *key, CuhistError *error);
+/* The context must be entered, if it can be. */
 void cuhist_schedule_clear (Schedule *schedule);

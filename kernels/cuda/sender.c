@@ -33,8 +33,9 @@ static void
 use_plan_areas (AreaUse *uses, const CuhistPlan *plan, bool binned)
 {
   uses[AREA_HLG] = (AreaUse){ plan->hlg_size, plan->hlg, plan->serial };
+  uses[AREA_JOINTS] = (AreaUse){ plan->joints_size, plan->joints.data, plan->serial };
   for (uint32_t i = 0; i < plan->n_channels; i++) {
-    if (plan->channels[i].info.codes == 0)
+    if (plan->channels[i].kind == PASS_BINS)
       uses[AREA_EDGES] =
           (AreaUse){ plan->n_edges * sizeof *plan->edges, plan->edges, plan->serial };
     if (binned && !plan->channels[i].one_bin_per_tally)
@@ -65,6 +66,9 @@ use_delivery_areas (AreaUse *uses, const Work *work, const Schedule *schedule)
   }
   uses[AREA_THUMBNAILS] =
       (AreaUse){ work->n_thumbnails * sizeof (Thumbnail), work->thumbnails, schedule->version };
+  if (outline->has_shapes)
+    uses[AREA_THUMBNAIL_STENCILS] = (AreaUse){ work->n_thumbnails * sizeof (Stencil),
+      schedule->stencils.thumbnail_stencils.data, schedule->version };
   if (work->n_thumbnails > 0 && outline->n_inputs > 1)
     uses[AREA_SAMPLERS].size = outline->n_inputs * sizeof (Sampler);
 }
@@ -198,6 +202,7 @@ cuhist_sender_queue (Sender *sender, const Gpu *gpu, const Work *work,
   const Schedule *schedule = &sender->schedule;
   if (!cuhist_reserve (&sender->frames, work->outline.n_inputs * sizeof (DeviceFrames), error) ||
       (schedule->key.delivers && !cuhist_mailbox_expect (mailbox, work, schedule, error)) ||
+      !cuhist_stencils_upload (&sender->schedule.stencils, work->stream, error) ||
       !cuhist_scratch_open (scratch, sender->uses, work, error))
     return false;
 

@@ -21,7 +21,7 @@ typedef struct {
  * unless the work is wide: then it leaves 64-bit tallies in the scratch. */
 bool cuhist_sender_prepare (Sender *sender, const Gpu *gpu, const Work *work,
     const CuhistDeviceCounts *output, CuhistError *error);
-/* The context must be entered. */
+/* These two need the context entered. */
 bool cuhist_sender_queue (Sender *sender, const Gpu *gpu, const Work *work,
     const CuhistDeviceCounts *output, Scratch *scratch, Mailbox *mailbox, CuhistError *error);
 void cuhist_sender_clear (Sender *sender);

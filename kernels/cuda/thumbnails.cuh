@@ -9,36 +9,39 @@
 namespace cuhist
 {
 
-/* Of the samples that a cell reads in row @y. With Unroll, all their loads overlap. */
+/* Of the samples that a cell reads in row @y and that have a bit in @inside. With Unroll, all their
+ * loads overlap. */
 template <int Unroll>
 __device__ __forceinline__ uint32_t
 sum_across (const Sampler *sampler, const Thumbnail &thumbnail, PassKind kind, Access access,
-    Stretch across, uint32_t y)
+    Stretch across, uint32_t y, uint32_t inside)
 {
   uint32_t sum = 0;
 #pragma unroll Unroll
   for (uint32_t k = 0; k < CELL_SIDE; k++) {
     const uint32_t code = read_thumbnail_code (
         sampler, &thumbnail, kind, access, place_in_stretch (thumbnail.across, across, k), y);
-    sum += k < across.n_read ? code : 0;
+    sum += inside >> k & 1 ? code : 0;
   }
-  return sum;
+  return cell_word (sum, __popc (inside));
 }
 
 /* Stored samples and the luma of RGB, in the common layouts, have loops of their own. */
 __device__ __forceinline__ uint32_t
-sum_cell_row (const Sampler *sampler, const Thumbnail &thumbnail, Stretch across, uint32_t y)
+sum_cell_row (const Sampler *sampler, const Thumbnail &thumbnail, const ThumbnailShape &shape,
+    Stretch across, uint32_t y)
 {
+  const uint32_t inside = samples_inside (&shape, sampler, &thumbnail, across, y);
   const PassKind kind = (PassKind) thumbnail.kind;
   const Access access = (Access) sampler->access;
 #define SUM_IF(common_kind, common_access)            \
   if (kind == common_kind && access == common_access) \
-  return sum_across<CELL_SIDE> (sampler, thumbnail, common_kind, common_access, across, y)
+  return sum_across<CELL_SIDE> (sampler, thumbnail, common_kind, common_access, across, y, inside)
   SUM_IF (PASS_CODES, ACCESS_BYTES);
   SUM_IF (PASS_CODES, ACCESS_WORDS);
   SUM_IF (PASS_YUV, ACCESS_BYTES);
 #undef SUM_IF
-  return sum_across<1> (sampler, thumbnail, kind, ACCESS_ANY, across, y);
+  return sum_across<1> (sampler, thumbnail, kind, ACCESS_ANY, across, y, inside);
 }
 
 /* A thread takes one row of one cell. */
@@ -49,7 +52,8 @@ deliver_cells (const ThumbnailDelivery &delivery)
   __shared__ uint32_t row_sums[CELL_SIDE][BLOCK_CELLS];
   const uint32_t first_cell = (blockIdx.x - delivery.first_block) * BLOCK_CELLS,
                  place = threadIdx.x % BLOCK_CELLS, row = threadIdx.x / BLOCK_CELLS;
-  const Thumbnail thumbnail = *thumbnail_with_cell (&delivery, first_cell);
+  const Thumbnail *found = thumbnail_with_cell (&delivery, first_cell), thumbnail = *found;
+  const ThumbnailShape shape = shape_of_thumbnail (&delivery, found);
   const Sampler *sampler =
       delivery.samplers ? &delivery.samplers[thumbnail.input] : &delivery.sampler;
   const uint32_t cell = first_cell - thumbnail.first_cell + place;
@@ -57,15 +61,16 @@ deliver_cells (const ThumbnailDelivery &delivery)
   if (thumbnail.is_swatches) {
     if (row == 0 && exists)
       delivery.cells[first_cell + place] = ARRIVED |
-          read_swatch (
-              sampler, &thumbnail, cell % thumbnail.across.cells, cell / thumbnail.across.cells);
+          read_swatch (sampler, &thumbnail, &shape, cell % thumbnail.across.cells,
+              cell / thumbnail.across.cells);
     return;
   }
   const Stretch across = stretch_of (thumbnail.across, cell % thumbnail.across.cells),
                 down = stretch_of (thumbnail.down, cell / thumbnail.across.cells);
 
   row_sums[row][place] = exists && row < down.n_read
-      ? sum_cell_row (sampler, thumbnail, across, place_in_stretch (thumbnail.down, down, row))
+      ? sum_cell_row (
+            sampler, thumbnail, shape, across, place_in_stretch (thumbnail.down, down, row))
       : 0;
   __syncthreads ();
   if (row > 0 || !exists)
@@ -74,7 +79,7 @@ deliver_cells (const ThumbnailDelivery &delivery)
 #pragma unroll
   for (uint32_t k = 0; k < CELL_SIDE; k++)
     sum += row_sums[k][place];
-  delivery.cells[first_cell + place] = ARRIVED | cell_word (sum, across, down);
+  delivery.cells[first_cell + place] = ARRIVED | sum;
 }
 
 } // namespace cuhist

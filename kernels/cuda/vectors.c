@@ -94,10 +94,8 @@ cuhist_find_rgb_vectors (Portion *portion, const Work *work, uint32_t input)
 {
   const CuhistFormat *format = &work->outline.plan->format;
   const InputOutline *frame = &work->input_outlines[input];
-  const bool needs_rgb =
-      portion->kind == PASS_RGB || portion->kind == PASS_UNCLIPPED || portion->kind == PASS_HLG;
-  if (!needs_rgb || portion->windows > 1 || !may_read_vectors (work, input) ||
-      !has_rgb_vectors (format))
+  if (!follows_from_rgb (portion->kind) || portion->windows > 1 ||
+      !may_read_vectors (work, input) || !has_rgb_vectors (format))
     return false;
 
   const uint32_t pixels = VECTOR_BYTES / format->components[0].word_bytes;

@@ -8,7 +8,10 @@ formulas = [
   ['gamut', 2],
   ['unclipped', 4],
   ['hlg', 1],
+  ['hsv', 3],
 ]
+
+engine_sources += files('joints.c', '../request/polygon.c', '../request/shape.c')
 
 includes = []
 rows = []

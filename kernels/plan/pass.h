@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "joint.h"
 #include "plan/formulas.h"
 
 /* The tallies of one channel. */
@@ -20,9 +21,12 @@ typedef struct {
 } Table;
 
 typedef enum {
-  PASS_PACKED, /* the fast path: see Packing */
-  PASS_CODES,  /* a stored component */
-  PASS_BINS,   /* one that is too wide to have codes */
+  PASS_PACKED,    /* the fast path: see Packing */
+  PASS_CODES,     /* a stored component */
+  PASS_BINS,      /* one that is too wide to have codes */
+  PASS_JOINT,     /* a joint channel */
+  PASS_RGB_JOINT, /* one whose axes are each another of red, green and blue */
+  PASS_HSV_JOINT,
 #define LIST_KIND(kind, ...) kind,
   FORMULAS (LIST_KIND)
 #undef LIST_KIND
@@ -51,7 +55,9 @@ typedef struct {
   bool reads_history; /* a packed pass then counts each slot's difference from the last frame's */
   uint8_t cost;       /* as a Formula's */
   uint16_t channels;  /* a bit for each that it counts */
-  uint32_t edge_offset;
+  union {
+    uint32_t edge_offset, joint_offset; /* among the sampler's */
+  };
   uint32_t widest; /* of its tables' sizes; twice that if it is unclipped */
   Table tables[MAX_TABLES];
 } Pass;
@@ -82,7 +88,7 @@ tables_of_kind (PassKind kind)
 #undef TABLES_IF
 }
 
-/* For any kind of general pass but PASS_BINS. */
+/* For the kind of any channel that has codes. */
 PORTABLE void
 find_codes (Position at, PassKind kind, uint32_t codes[MAX_TABLES])
 {
@@ -99,6 +105,74 @@ find_codes (Position at, PassKind kind, uint32_t codes[MAX_TABLES])
   }
 }
 
+/* The same, of only one @table. */
+PORTABLE uint32_t
+find_code (Position at, PassKind kind, uint32_t table)
+{
+  uint32_t codes[MAX_TABLES] = { 0 }, code = 0;
+  at.wanted = 1u << table;
+  find_codes (at, kind, codes);
+  /* An index that is not constant would take the codes out of registers. */
+  for (uint32_t i = 0; i < MAX_TABLES; i++)
+    code = i == table ? codes[i] : code;
+  return tables_of_kind (kind) == 1 ? codes[0] : code;
+}
+
+PORTABLE bool
+is_joint (PassKind kind)
+{
+  return kind == PASS_JOINT || kind == PASS_RGB_JOINT || kind == PASS_HSV_JOINT;
+}
+
+/* Whether a pass of this kind needs only each pixel's red, green and blue. */
+PORTABLE bool
+follows_from_rgb (PassKind kind)
+{
+  return kind == PASS_RGB || kind == PASS_UNCLIPPED || kind == PASS_HLG || kind == PASS_HSV ||
+      kind == PASS_RGB_JOINT || kind == PASS_HSV_JOINT;
+}
+
+PORTABLE const Joint *
+joint_of (const Sampler *sampler, const Pass *pass)
+{
+  return (const Joint *) (sampler->joints + pass->joint_offset);
+}
+
+/* Whether @component is chroma that several samples of @grid share. */
+PORTABLE bool
+is_coarser (const Sampler *sampler, uint32_t component, uint32_t grid)
+{
+  const CuhistComponent *own = &sampler->current[component].layout,
+                        *walked = &sampler->current[grid].layout;
+  return own->log2_x + own->log2_y > walked->log2_x + walked->log2_y;
+}
+
+PORTABLE uint32_t
+find_axis_code (Position at, JointAxis axis)
+{
+  if (is_coarser (at.sampler, axis.component, at.component)) {
+    at.x >>= at.sampler->current[axis.component].layout.log2_x;
+    at.y = chroma_row (at.sampler, at.sampler->current, at.y);
+  }
+  at.component = axis.component;
+  return find_code (at, (PassKind) axis.kind, axis.table);
+}
+
+PORTABLE uint32_t
+find_cell (Position at, PassKind kind, const Joint *joint)
+{
+  uint32_t codes[MAX_TABLES], cell = 0;
+  if (kind != PASS_JOINT) {
+    find_codes (at, kind == PASS_HSV_JOINT ? PASS_HSV : PASS_RGB, codes);
+    return joint_cell (joint, at.sampler->joints, codes);
+  }
+  /* Each turn holds every formula. */
+  NOT_UNROLLED
+  for (int i = 0; i < CUHIST_MAX_AXES && joint->axes[i].stride; i++)
+    cell += at.sampler->joints[joint->axes[i].map + find_axis_code (at, joint->axes[i])];
+  return cell < joint->outside ? cell : joint->outside;
+}
+
 /* Finds, for each table of @pass, the tally of sample (@x, @y). */
 PORTABLE void
 find_tallies (const Sampler *sampler, const Pass *pass, PassKind kind, Access access, uint32_t x,
@@ -109,12 +183,14 @@ find_tallies (const Sampler *sampler, const Pass *pass, PassKind kind, Access ac
     tallies[0] =
         find_bin (sampler->edges + pass->edge_offset, pass->tables[0].size - CUHIST_N_OUTLIERS,
             read_value (&sampler->current[pass->component], x, y));
+  else if (is_joint (kind))
+    tallies[0] = find_cell (at, kind, joint_of (sampler, pass));
   else
     find_codes (at, kind, tallies);
 }
 
-/* Runs the caller's macro WALK (kind) with the kind of a pass over codes as a constant, which
- * specialises its loop. */
+/* Runs the caller's macro WALK (kind) with the kind of a pass as a constant, which specialises its
+ * loop. It is not for PASS_BINS or PASS_JOINT. */
 #define WALK_CASE(kind, ...) \
   case kind:                 \
     WALK (kind);             \
@@ -122,6 +198,8 @@ find_tallies (const Sampler *sampler, const Pass *pass, PassKind kind, Access ac
 #define WALK_WITH_CONSTANT_KIND(kind) \
   switch (kind) {                     \
     FORMULAS (WALK_CASE)              \
+    WALK_CASE (PASS_RGB_JOINT)        \
+    WALK_CASE (PASS_HSV_JOINT)        \
     default:                          \
       WALK (PASS_CODES);              \
       break;                          \

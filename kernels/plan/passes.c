@@ -91,7 +91,7 @@ add_general (PassList *list, const PlanChannel *channel)
       .component = (uint8_t) channel->component,
       .reads_history = channel->formula.reads_history,
       .cost = (uint8_t) channel->formula.cost,
-      .edge_offset = channel->edge_offset,
+      .edge_offset = channel->axes ? channel->joint_offset : channel->edge_offset,
     };
   }
   add_table (pass, channel->table, channel);

@@ -57,6 +57,23 @@ resolve_even_bins (const CuhistChannelInfo *info, bool is_float, CuhistChannel *
 }
 
 static bool
+resolve_channel (const CuhistFormat *format, CuhistChannel *wanted, const char *name,
+    PlanChannel *channel, CuhistError *error)
+{
+  if (wanted->source == CUHIST_SOURCE_JOINT)
+    return CHECK_STILL_RESERVED (wanted, CuhistChannel, error) &&
+        cuhist_resolve_joint (format, wanted, name, channel, error);
+  if (!CHECK_RESERVED (wanted, CuhistChannel, error))
+    return false;
+  const char *fault = cuhist_resolve_source (format, wanted, channel);
+  if (fault)
+    return INVALID (error, "channel %s: %s", name, fault);
+  const bool is_float = format->components[channel->component].type == CUHIST_TYPE_FLOAT;
+  return wanted->edges ? check_edges (wanted, name, error)
+                       : resolve_even_bins (&channel->info, is_float, wanted, name, error);
+}
+
+static bool
 add_channel (CuhistPlan *plan, CuhistChannel *wanted, CuhistError *error)
 {
   char number[12];
@@ -65,15 +82,7 @@ add_channel (CuhistPlan *plan, CuhistChannel *wanted, CuhistError *error)
   PlanChannel *channel = &plan->channels[plan->n_channels];
   CuhistChannelInfo *info = &channel->info;
   channel->index = plan->n_channels++;
-  if (!CHECK_RESERVED (wanted, CuhistChannel, error))
-    return false;
-
-  const char *fault = cuhist_resolve_source (&plan->format, wanted, channel);
-  if (fault)
-    return INVALID (error, "channel %s: %s", name, fault);
-  bool is_float = plan->format.components[channel->component].type == CUHIST_TYPE_FLOAT;
-  if (wanted->edges ? !check_edges (wanted, name, error)
-                    : !resolve_even_bins (info, is_float, wanted, name, error))
+  if (!resolve_channel (&plan->format, wanted, name, channel, error))
     return false;
 
   info->bins = wanted->bins;
@@ -111,7 +120,11 @@ prepare_formulas (CuhistPlan *plan, CuhistError *error)
 {
   if (!cuhist_format_lacks_color (&plan->format))
     plan->matrix = cuhist_format_matrix (&plan->format);
-  for (const PlanChannel *c = plan->channels; c < plan->channels + plan->n_channels; c++) {
+  for (PlanChannel *c = plan->channels; c < plan->channels + plan->n_channels; c++) {
+    if (c->axes && !cuhist_plan_add_joint (plan, c, error))
+      return false;
+    if (c->axes && c->axes->gamut.range)
+      plan->gamut = c->axes->gamut;
     if (c->kind == PASS_UNCLIPPED)
       plan->clipping = cuhist_format_clipping (&plan->format, c->info.codes);
     if (c->kind == PASS_GAMUT)
@@ -198,6 +211,8 @@ copy_channels (CuhistPlan *copy, const CuhistPlan *plan, CuhistError *error)
   for (uint32_t i = 0; i < plan->n_channels; i++) {
     copy->channels[i] = plan->channels[i];
     copy->channels[i].info.edges = copy->edges + plan->channels[i].edge_offset;
+    if (copy->channels[i].axes)
+      cuhist_plan_ref (copy->channels[i].axes);
   }
   if (!prepare_formulas (copy, error))
     return false;
@@ -231,6 +246,9 @@ cuhist_plan_unref (CuhistPlan *plan)
 {
   if (!plan || atomic_fetch_sub (&plan->references, 1) > 1)
     return;
+  for (uint32_t i = 0; i < plan->n_channels; i++)
+    cuhist_plan_unref (plan->channels[i].axes);
+  free (plan->joints.data);
   free (plan->hlg);
   free (plan->edges);
   free (plan->count_of_tally);

@@ -20,6 +20,9 @@ typedef struct {
   uint32_t planes; /* a bit for each that it reads */
   uint32_t n_tallies;
   uint32_t edge_offset;
+  /* A joint channel's: a plan whose channels are its axes, and its place among the joints. */
+  CuhistPlan *axes;
+  uint32_t joint_offset;
   bool one_bin_per_tally;
   bool circular;
   bool is_nameless; /* it is derived, from a source with no name */
@@ -55,6 +58,8 @@ struct CuhistPlan {
   GamutRules gamut;
   HlgTables *hlg; /* NULL where no channel needs them */
   size_t hlg_size;
+  HostBuffer joints; /* see joint.h */
+  size_t joints_size;
   PlanChannel channels[CUHIST_MAX_CHANNELS];
   uint32_t n_channels;
   uint32_t n_tallies, n_counts;
@@ -78,7 +83,11 @@ struct CuhistPlan {
 /* Fills in where @channel's samples come from. Returns NULL, or why they cannot be had. */
 const char *cuhist_resolve_source (
     const CuhistFormat *format, const CuhistChannel *wanted, PlanChannel *channel);
+/* The same for a joint channel. It gives @wanted a bin for each cell. */
+bool cuhist_resolve_joint (const CuhistFormat *format, CuhistChannel *wanted, const char *name,
+    PlanChannel *channel, CuhistError *error);
 /* Once the channels are resolved, these fill in the rest. */
+bool cuhist_plan_add_joint (CuhistPlan *plan, PlanChannel *channel, CuhistError *error);
 bool cuhist_plan_hlg_tables (CuhistPlan *plan, CuhistError *error);
 void cuhist_plan_passes (CuhistPlan *plan);
 bool cuhist_plan_reductions (

@@ -37,6 +37,7 @@ typedef struct {
   GamutRules gamut;
   const double *edges;
   const struct HlgTables *hlg;
+  const uint32_t *joints; /* see joint.h */
   Box crop;
   uint32_t last_chroma_row;
   bool interlaced_chroma;

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "pass.h"
+#include "stencil.h"
 
 /* A cell reads at most so many samples across, and so many down. */
 #define CELL_SIDE 8
@@ -66,13 +67,36 @@ PORTABLE uint32_t
 read_thumbnail_code (const Sampler *sampler, const Thumbnail *thumbnail, PassKind kind,
     Access access, uint32_t x, uint32_t y)
 {
-  const Position at = { sampler, access, thumbnail->component, 1u << thumbnail->table, x, y };
-  uint32_t codes[MAX_TABLES] = { 0 }, code = 0;
-  find_codes (at, kind, codes);
-  /* An index that is not constant would take the codes out of registers. */
-  for (uint32_t i = 0; i < MAX_TABLES; i++)
-    code = i == thumbnail->table ? codes[i] : code;
-  return tables_of_kind (kind) == 1 ? codes[0] : code;
+  const Position at = { sampler, access, thumbnail->component, 0, x, y };
+  return find_code (at, kind, thumbnail->table);
+}
+
+/* A region's shape, if its stencil has rows. */
+typedef struct {
+  const uint32_t *words;
+  Stencil stencil;
+} ThumbnailShape;
+
+PORTABLE bool
+shape_has_sample (const ThumbnailShape *shape, const Sampler *sampler, const Thumbnail *thumbnail,
+    uint32_t x, uint32_t y)
+{
+  return !shape->stencil.rows.row_words ||
+      stencil_has_sample (
+          shape->words, &shape->stencil, &sampler->current[thumbnail->component].layout, x, y);
+}
+
+/* A bit for each of the samples that a cell reads in row @y, if it is inside @shape. */
+PORTABLE uint32_t
+samples_inside (const ThumbnailShape *shape, const Sampler *sampler, const Thumbnail *thumbnail,
+    Stretch across, uint32_t y)
+{
+  uint32_t inside = (1u << across.n_read) - 1;
+  for (uint32_t k = 0; shape->stencil.rows.row_words && k < CELL_SIDE; k++) {
+    const uint32_t x = place_in_stretch (thumbnail->across, across, k);
+    inside &= ~((uint32_t) !shape_has_sample (shape, sampler, thumbnail, x, y) << k);
+  }
+  return inside;
 }
 
 /* Where the swatch of @cell is, in the row or column @line of cells. */
@@ -86,12 +110,15 @@ place_of_swatch (Axis axis, uint32_t cell, uint32_t line)
 }
 
 PORTABLE uint32_t
-read_swatch (const Sampler *sampler, const Thumbnail *swatches, uint32_t column, uint32_t row)
+read_swatch (const Sampler *sampler, const Thumbnail *swatches, const ThumbnailShape *shape,
+    uint32_t column, uint32_t row)
 {
   const uint32_t x = place_of_swatch (swatches->across, column, row),
                  y = place_of_swatch (swatches->down, row, column);
   const Position at = { sampler, ACCESS_ANY, 0, 0, x, y };
   uint32_t codes[MAX_TABLES], swatch = 0;
+  if (!shape_has_sample (shape, sampler, swatches, x, y))
+    return CUHIST_NO_SWATCH;
   if (swatches->kind == PASS_RGB)
     rgb_codes (at, codes);
   else
@@ -102,8 +129,9 @@ read_swatch (const Sampler *sampler, const Thumbnail *swatches, uint32_t column,
   return swatch;
 }
 
+/* The words of a cell's parts add up to its own. */
 PORTABLE uint32_t
-cell_word (uint32_t sum, Stretch across, Stretch down)
+cell_word (uint32_t sum, uint32_t samples)
 {
-  return sum << CELL_SAMPLE_BITS | across.n_read * down.n_read;
+  return sum << CELL_SAMPLE_BITS | samples;
 }

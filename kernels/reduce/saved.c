@@ -109,7 +109,7 @@ are_sound_swatches (const CuhistResult *result, uint32_t region, const CuhistReg
   bool sound =
       place.cells == 0 || holds_cells (result, place, wanted->swatch_columns, wanted->swatch_rows);
   for (uint32_t i = 0; sound && i < place.cells; i++)
-    sound = cuhist_result_swatches (result, region)[i] >> 3 * CUHIST_SWATCH_DEPTH == 0;
+    sound = cuhist_result_swatches (result, region)[i] <= CUHIST_NO_SWATCH;
   return sound;
 }
 
@@ -127,7 +127,7 @@ is_sound_thumbnail (const CuhistResult *result, uint32_t region, const CuhistReg
   bool sound = codes > 0;
   for (uint32_t i = 0; sound && i < place.cells; i++) {
     const uint32_t samples = words[i] & ((1u << CELL_SAMPLE_BITS) - 1);
-    sound = samples > 0 && words[i] >> CELL_SAMPLE_BITS <= samples * (codes - 1);
+    sound = words[i] >> CELL_SAMPLE_BITS <= samples * (codes - 1);
   }
   return sound;
 }

@@ -60,6 +60,7 @@ cuhist_work_sampler (const Work *work, const WorkInput *input, const CuhistPlane
   sampler->gamut = plan->gamut;
   sampler->edges = plan->edges;
   sampler->hlg = plan->hlg;
+  sampler->joints = plan->joints.data;
   for (uint32_t i = 0; i < format->n_components; i++)
     sampler->previous[i] = cuhist_frame_reader (previous, &format->components[i]);
   /* Grey stands for each colour. */

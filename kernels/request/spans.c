@@ -50,13 +50,15 @@ first_row (const CuhistComponent *c, const Box *box, CuhistField field)
   return y + (field != CUHIST_FIELD_BOTH && (y & 1) != (field == CUHIST_FIELD_BOTTOM));
 }
 
-/* The channels that the unclipped pass counts in @box, in place of their own passes. */
+/* The channels that the unclipped pass counts in @region, in place of their own passes. */
 static uint32_t
-choose_riders (const Work *work, const Box *box, uint32_t skipped)
+choose_riders (const Work *work, const WorkRegion *region)
 {
   const PassList *list = work->passes;
-  const bool cuts_cells =
-      work->outline.plan->clipping.of_cells && (box->x0 | box->x1 | box->y0 | box->y1) & 1;
+  const Box *box = &region->box;
+  const uint32_t skipped = region->skipped_channels;
+  const bool cuts_cells = work->outline.plan->clipping.of_cells &&
+      (region->shape || (box->x0 | box->x1 | box->y0 | box->y1) & 1);
   uint32_t riders = 0;
   if (!list->rider_channels || cuts_cells || !(list->passes[list->carrier].channels & ~skipped))
     return 0;
@@ -67,6 +69,36 @@ choose_riders (const Work *work, const Box *box, uint32_t skipped)
   return riders;
 }
 
+/* The first of every @step from @start that is not before @least. */
+static uint32_t
+step_up_to (uint32_t start, uint32_t least, uint32_t step)
+{
+  return start < least ? start + steps_in (least - start, step) * step : start;
+}
+
+/* Those of @box, in steps from pixel @left. */
+static bool
+take_columns (const Work *work, Span *span, uint32_t left, const Box *box)
+{
+  const CuhistFormat *format = &work->outline.plan->format;
+  const Pass *pass = &work->passes->passes[span->pass];
+  const CuhistComponent *c = &format->components[pass->component];
+  const uint32_t step = work->outline.step_x,
+                 end = (uint32_t) samples_before (box->x1, c->log2_x, c->x_phase);
+  span->x = step_up_to ((uint32_t) samples_before (left, c->log2_x, c->x_phase),
+      (uint32_t) samples_before (box->x0, c->log2_x, c->x_phase), step);
+  span->columns = pass->kind == PASS_PACKED ? find_slots (format, pass, box, span)
+                                            : steps_in (MAX (span->x, end) - span->x, step);
+  return span->columns > 0;
+}
+
+bool
+cuhist_span_take_columns (const Work *work, Span *span, uint32_t x0, uint32_t x1)
+{
+  return take_columns (work, span, work->regions[span->region].box.x0, &(Box){ x0, x1 });
+}
+
+/* Steps start at the corner of @box, but spans keep to the bounds of any shape. */
 static void
 add_spans (Builder *builder, uint32_t index, const Box *box)
 {
@@ -74,8 +106,8 @@ add_spans (Builder *builder, uint32_t index, const Box *box)
   const CuhistFormat *format = &work->outline.plan->format;
   const WorkRegion *region = &work->regions[index];
   const InputOutline *input = &work->input_outlines[region->input];
-  const uint32_t step_x = work->outline.step_x, step_y = row_step (work, region->input);
-  const uint32_t riders = choose_riders (work, box, region->skipped_channels);
+  const uint32_t step_y = row_step (work, region->input), riders = choose_riders (work, region);
+  const Box bounds = shape_clip (region->shape, *box);
   for (uint32_t i = 0; i < work->passes->n_passes; i++) {
     const Pass *pass = &work->passes->passes[i];
     const CuhistComponent *c = &format->components[pass->component];
@@ -87,16 +119,12 @@ add_spans (Builder *builder, uint32_t index, const Box *box)
       .region = index,
       .pass = (uint16_t) i,
       .riders = (uint16_t) (i == work->passes->carrier ? riders : 0),
-      .x = (uint32_t) samples_before (box->x0, c->log2_x, c->x_phase),
-      .y = first_row (c, box, input->field),
+      .y = step_up_to (first_row (c, box, input->field),
+          (uint32_t) samples_before (bounds.y0, c->log2_y, c->y_phase), step_y),
     };
-    const uint32_t x_end = (uint32_t) samples_before (box->x1, c->log2_x, c->x_phase),
-                   y_end =
-                       MAX (span->y, (uint32_t) samples_before (box->y1, c->log2_y, c->y_phase));
-    span->rows = steps_in (y_end - span->y, step_y);
-    span->columns = pass->kind == PASS_PACKED ? find_slots (format, pass, box, span)
-                                              : steps_in (x_end - span->x, step_x);
-    work->n_spans += span->rows && span->columns;
+    const uint32_t y_end = (uint32_t) samples_before (bounds.y1, c->log2_y, c->y_phase);
+    span->rows = steps_in (MAX (span->y, y_end) - span->y, step_y);
+    work->n_spans += take_columns (work, span, box->x0, &bounds) && span->rows;
   }
 }
 

@@ -292,7 +292,9 @@ read_regions (Reading *reading, uint32_t index, const CuhistInput *wanted, WorkR
     else if (!READ_SIZED (&region, CuhistRegion, tallied_channels, wanted->regions, i, error))
       return false;
     regions[i] = (WorkRegion){ cuhist_frame_clip (frame, &region.rect), index,
-      region.skipped_channels & channels, region.tallied_channels & channels };
+      region.skipped_channels & channels, region.tallied_channels & channels,
+      .shape_serial = region.shape ? (uint32_t) region.shape->serial : 0, .shape = region.shape };
+    reading->outline.has_shapes |= region.shape != NULL;
     if ((region.thumbnail_columns || region.thumbnail_rows) &&
         !read_thumbnail (&reading->outline, &region, &regions[i], error))
       return false;

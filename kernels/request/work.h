@@ -9,6 +9,7 @@
 
 #include "frame.h"
 #include "plan/thumbnail.h"
+#include "shape.h"
 #include "state.h"
 
 #define NO_INPUT UINT32_MAX
@@ -33,6 +34,9 @@ typedef struct {
   uint16_t skipped_channels, tallied_channels;
   uint16_t thumbnail_channel;
   uint8_t thumbnail_columns, thumbnail_rows, swatch_columns, swatch_rows;
+  /* It lasts only until the request is sent, and another may then have its address. */
+  uint32_t shape_serial;
+  const CuhistShape *shape;
 } WorkRegion;
 
 typedef struct {
@@ -42,6 +46,7 @@ typedef struct {
   CuhistAlgorithm wanted_algorithm;
   bool packed; /* its frames allow packed passes */
   bool wide;   /* it has an array of more samples than a narrow record holds */
+  bool has_shapes;
   uint32_t n_inputs, n_regions;
   uint32_t wanted_thumbnails, wanted_cells;
   uint32_t planes_read; /* the plan's, and those of any swatches */
@@ -101,6 +106,8 @@ void cuhist_work_clear (Work *work);
 
 /* Cuts @work's regions into spans and thumbnails. */
 bool cuhist_work_cut (Work *work, CuhistError *error);
+/* Narrows @span to its region's samples that stand in pixels @x0 <= x < @x1. False if none do. */
+bool cuhist_span_take_columns (const Work *work, Span *span, uint32_t x0, uint32_t x1);
 
 /* A bit for each that @span counts. */
 static inline uint32_t

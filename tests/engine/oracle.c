@@ -8,7 +8,7 @@
 
 #include "reference.h"
 
-#define DEGREE (3.14159265358979323846264338327950288L / 180)
+#define TURN 6.283185307179586476925286766559L
 #define UNTOUCHED UINT64_C (0xa5a5a5a5a5a5a5a5)
 
 typedef struct {
@@ -71,10 +71,12 @@ check_linear_moments (const Subject *s, Sorted sorted)
 static void
 check_circular_moments (const Subject *s, Sorted sorted)
 {
+  const uint32_t codes = survey_codes (s->survey, s->channel);
+  const long double step = TURN / codes;
   long double sine = 0, cosine = 0;
   for (size_t i = 0; i < sorted.n; i++) {
-    sine += sinl (sorted.values[i] * DEGREE) / sorted.n;
-    cosine += cosl (sorted.values[i] * DEGREE) / sorted.n;
+    sine += sinl (sorted.values[i] * step) / sorted.n;
+    cosine += cosl (sorted.values[i] * step) / sorted.n;
   }
   const long double resultant = hypotl (sine, cosine);
   if (resultant < 1e-14) {
@@ -84,11 +86,11 @@ check_circular_moments (const Subject *s, Sorted sorted)
   }
   const double mean =
       cuhist_result_statistic (s->result, s->region, s->channel, CUHIST_STATISTIC_MEAN);
-  expect (
-      s, "being from 0 to 360 of statistic", CUHIST_STATISTIC_MEAN, mean >= 0 && mean < 360, 1, 0);
+  expect (s, "being on the circle of statistic", CUHIST_STATISTIC_MEAN, mean >= 0 && mean < codes,
+      1, 0);
   expect_statistic (s, CUHIST_STATISTIC_MEAN,
-      mean + remainderl (atan2l (sine, cosine) / DEGREE - mean, 360), 1e-11 / resultant);
-  expect_statistic (s, CUHIST_STATISTIC_STDDEV, sqrtl (-2 * logl (resultant)) / DEGREE, 1e-8);
+      mean + remainderl (atan2l (sine, cosine) / step - mean, codes), 1e-11 / resultant);
+  expect_statistic (s, CUHIST_STATISTIC_STDDEV, sqrtl (-2 * logl (resultant)) / step, 1e-8);
 }
 
 static void
@@ -109,7 +111,8 @@ check_statistics (const Subject *s, Sorted sorted)
   if (least == most) {
     expect_statistic (s, CUHIST_STATISTIC_MEAN, least, 0);
     expect_statistic (s, CUHIST_STATISTIC_STDDEV, 0, 0);
-  } else if (s->survey->channels[s->channel].source == CUHIST_SOURCE_HUE) {
+  } else if (s->survey->channels[s->channel].source == CUHIST_SOURCE_HUE ||
+      s->survey->channels[s->channel].source == CUHIST_SOURCE_HSV_H) {
     check_circular_moments (s, sorted);
   } else {
     check_linear_moments (s, sorted);

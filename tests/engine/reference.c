@@ -22,8 +22,8 @@ reaches_edge (const CuhistChannel *channel, double value, uint32_t edge)
       : (Quad) value * channel->bins >= scaled_edge;
 }
 
-static uint32_t
-bin_of (const CuhistChannel *channel, double value)
+uint32_t
+reference_bin (const CuhistChannel *channel, double value)
 {
   if (isnan (value))
     return channel->bins + CUHIST_NAN;
@@ -60,7 +60,7 @@ reference_count (const Samples *samples, const CuhistComponent *component,
     for (uint32_t x = 0; x < samples->columns; x++) {
       if (within ((x << component->log2_x) + component->x_phase, region->x, region->width) &&
           columns_seen++ % MAX (job->step_x, 1) == 0)
-        counts[bin_of (channel, samples->values[y * samples->columns + x])]++;
+        counts[reference_bin (channel, samples->values[y * samples->columns + x])]++;
     }
   }
 }
@@ -71,15 +71,21 @@ reference_color_depth (const CuhistFormat *format)
   return MAX (format->components[0].depth, format->components[1].depth);
 }
 
+uint32_t
+reference_row (const Picture *picture, uint32_t index, uint32_t y)
+{
+  const uint32_t log2_y = picture->format.components[index].log2_y;
+  return picture->frame.interlaced
+      ? MIN ((y / 2 >> log2_y) * 2 + y % 2, picture->samples[index].rows - 1)
+      : y >> log2_y;
+}
+
 double
 reference_stored (const Picture *picture, uint32_t index, uint32_t x, uint32_t y)
 {
-  const CuhistComponent *c = &picture->format.components[index];
   const Samples *samples = &picture->samples[index];
-  uint32_t row = y >> c->log2_y;
-  if (picture->frame.interlaced)
-    row = MIN ((y / 2 >> c->log2_y) * 2 + y % 2, samples->rows - 1);
-  return samples->values[row * samples->columns + (x >> c->log2_x)];
+  return samples->values[reference_row (picture, index, y) * samples->columns +
+      (x >> picture->format.components[index].log2_x)];
 }
 
 double
@@ -130,6 +136,21 @@ reference_hue (double u, double v, uint32_t depth)
   /* The nudge keeps the multiples of 45 degrees, which are exact, from rounding down. */
   double mid = ldexp (1, (int) depth - 1);
   return (uint32_t) floor (180 + atan2 (u - mid, v - mid) * 180 / G_PI + 1e-11) % 360;
+}
+
+void
+reference_hsv (const uint32_t rgb[3], uint32_t hsv[3])
+{
+  const int r = (int) rgb[0], g = (int) rgb[1], b = (int) rgb[2], v = MAX (r, MAX (g, b)),
+            d = v - MIN (r, MIN (g, b)),
+            h = v == r ? g - b
+      : v == g         ? b - r + 2 * d
+                       : r - g + 4 * d;
+  const int per_value = v ? (2 * 255 * 4096 / v + 1) / 2 : 0,
+            per_spread = d ? (2 * 180 * 4096 / (6 * d) + 1) / 2 : 0;
+  hsv[0] = (uint32_t) (h * per_spread + 2048 + 180 * 4096) / 4096 % 180;
+  hsv[1] = (uint32_t) (d * per_value + 2048) / 4096;
+  hsv[2] = (uint32_t) v;
 }
 
 double

@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+#include "figure.h"
 #include "reference.h"
 #include "targets.h"
 
@@ -95,6 +96,24 @@ hlg_at (const Picture *picture, uint32_t x, uint32_t y)
     floor (hlg_code (&picture->format, highs) * (1 + HLG_ERROR) + CONVERSION_ERROR) };
 }
 
+static Bounds
+hsv_at (const Picture *picture, CuhistSource source, uint32_t x, uint32_t y)
+{
+  Bounds colors[3], bounds = { INFINITY, -INFINITY };
+  for (uint32_t i = 0; i < 3; i++)
+    colors[i] = color_at (picture, CUHIST_SOURCE_RED + i, x, y);
+  for (int corner = 0; corner < 8; corner++) {
+    uint32_t rgb[3], hsv[3];
+    for (int i = 0; i < 3; i++)
+      rgb[i] = (uint32_t) (corner >> i & 1 ? colors[i].high : colors[i].low) * 256 >>
+          reference_color_depth (&picture->format);
+    reference_hsv (rgb, hsv);
+    const double value = hsv[source - CUHIST_SOURCE_HSV_H];
+    bounds = (Bounds){ fmin (bounds.low, value), fmax (bounds.high, value) };
+  }
+  return bounds;
+}
+
 /* Number @color of red, green and blue, or of a mosaic's components. */
 static Bounds
 any_color_at (const Picture *picture, uint32_t color, uint32_t x, uint32_t y)
@@ -146,6 +165,8 @@ sample_at (const CuhistChannel *channel, const Selection *selection, uint32_t x,
     return any_color_at (selection->picture, channel->component, x, y);
   if (channel->source == CUHIST_SOURCE_HLG_LIGHT)
     return hlg_at (selection->picture, x, y);
+  if (channel->source >= CUHIST_SOURCE_HSV_H && channel->source <= CUHIST_SOURCE_HSV_V)
+    return hsv_at (selection->picture, channel->source, x, y);
   if (channel->source == CUHIST_SOURCE_STORED) {
     const double value = stored (selection->picture, channel->component, x, y);
     return (Bounds){ value, value };
@@ -177,6 +198,13 @@ grid_of (const CuhistFormat *format, const CuhistChannel *c)
       return i;
   }
   return 0;
+}
+
+static bool
+is_in_shape (const CuhistChannel *c, const Selection *selection, uint32_t x, uint32_t y)
+{
+  const CuhistFormat *format = &selection->picture->format;
+  return figure_has_sample (selection->shape, &format->components[grid_of (format, c)], x, y);
 }
 
 /* The columns and rows of a channel's grid that are selected. */
@@ -220,7 +248,8 @@ select_samples (
     for (guint column = 0; column < xs->len; column++) {
       const uint32_t x = g_array_index (xs, uint32_t, column),
                      y = g_array_index (ys, uint32_t, row);
-      if (c->source == CUHIST_SOURCE_UNCLIPPED && has_clipped_color (selection->picture, x, y))
+      if (!is_in_shape (c, selection, x, y) ||
+          (c->source == CUHIST_SOURCE_UNCLIPPED && has_clipped_color (selection->picture, x, y)))
         continue;
       const Bounds bounds = sample_at (c, selection, x, y);
       g_array_append_val (lows, bounds.low);
@@ -256,11 +285,15 @@ select_cells (const Survey *survey, const CuhistRegion *region, const Selection 
     const uint32_t across = lines_of_cell (xs, cell % columns, columns, x),
                    down = lines_of_cell (ys, cell / columns, rows, y);
     Bounds sum = { 0, 0 };
+    double n = 0;
     for (uint32_t i = 0; i < across * down; i++) {
+      if (!is_in_shape (c, selection, x[i % across], y[i / across]))
+        continue;
+      n++;
       const Bounds bounds = sample_at (c, selection, x[i % across], y[i / across]);
       sum = (Bounds){ sum.low + bounds.low, sum.high + bounds.high };
     }
-    sum = (Bounds){ sum.low / (across * down), sum.high / (across * down) };
+    sum = (Bounds){ sum.low / n, sum.high / n };
     g_array_append_val (lows, sum.low);
     g_array_append_val (highs, sum.high);
   }
@@ -294,11 +327,74 @@ select_swatches (const Survey *survey, const CuhistRegion *region, const Selecti
   for (uint32_t i = 0; xs->len && ys->len && i < columns * rows * 3; i++) {
     const uint32_t column = i / 3 % columns, row = i / 3 / columns;
     c.source = in_color ? CUHIST_SOURCE_RED + i % 3 : c.source;
-    const Bounds code = sample_at (&c, selection, line_of_swatch (xs, column, columns, row),
-        line_of_swatch (ys, row, rows, column));
+    const uint32_t x = line_of_swatch (xs, column, columns, row),
+                   y = line_of_swatch (ys, row, rows, column);
+    const Bounds code =
+        is_in_shape (&c, selection, x, y) ? sample_at (&c, selection, x, y) : (Bounds){ NAN, NAN };
     const double low = floor ((code.low - first_code) * 1024 / codes),
                  high = floor ((code.high - first_code) * 1024 / codes);
     g_array_append_val (lows, low);
     g_array_append_val (highs, high);
   }
+}
+
+static uint32_t
+subsampling_of (const CuhistFormat *format, const CuhistChannel *c)
+{
+  const CuhistComponent *grid = &format->components[grid_of (format, c)];
+  return grid->log2_x + grid->log2_y;
+}
+
+/* A channel that has its samples where a joint one of these @axes does. */
+static CuhistChannel
+finest_of (const CuhistFormat *format, const CuhistChannel *axes, uint32_t n_axes)
+{
+  if (format->components[0].mosaic)
+    return (CuhistChannel){ .source = CUHIST_SOURCE_UNCLIPPED };
+  const CuhistChannel *finest = axes;
+  for (const CuhistChannel *axis = axes; axis < axes + n_axes; axis++)
+    finest = subsampling_of (format, axis) < subsampling_of (format, finest) ? axis : finest;
+  return *finest;
+}
+
+/* At a sample of @finest. */
+static Bounds
+axis_at (const CuhistChannel *axis, const CuhistChannel *finest, const Selection *selection,
+    uint32_t x, uint32_t y)
+{
+  const CuhistFormat *format = &selection->picture->format;
+  const uint32_t grid = grid_of (format, axis);
+  if (subsampling_of (format, axis) == subsampling_of (format, finest))
+    return sample_at (axis, selection, x, y);
+  return sample_at (axis, selection, x >> format->components[grid].log2_x,
+      reference_row (selection->picture, grid, y));
+}
+
+uint64_t
+count_cells (const Survey *survey, const CuhistChannel *axes, uint32_t n_axes,
+    const Selection *selection, uint64_t *counts)
+{
+  const CuhistChannel finest = finest_of (&survey->format, axes, n_axes);
+  g_autoptr (GArray) xs = lines_new (), ys = lines_new ();
+  select_lines (survey, &finest, selection, xs, ys);
+  uint64_t doubtful = 0;
+  for (guint i = 0; i < xs->len * ys->len; i++) {
+    const uint32_t x = g_array_index (xs, uint32_t, i % xs->len),
+                   y = g_array_index (ys, uint32_t, i / xs->len);
+    if (!is_in_shape (&finest, selection, x, y))
+      continue;
+    uint32_t cell = 0, cells = 1;
+    bool sure = true, outside = false;
+    for (const CuhistChannel *axis = axes; axis < axes + n_axes; axis++) {
+      const Bounds value = axis_at (axis, &finest, selection, x, y);
+      const uint32_t bin = reference_bin (axis, value.low);
+      sure &= bin == reference_bin (axis, value.high);
+      outside |= bin >= axis->bins;
+      cell = cell * axis->bins + bin;
+      cells *= axis->bins;
+    }
+    counts[outside ? cells + CUHIST_ABOVE : cell] += sure;
+    doubtful += !sure;
+  }
+  return doubtful;
 }

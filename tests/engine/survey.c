@@ -23,10 +23,12 @@ survey_codes (const Survey *survey, uint32_t channel)
   const CuhistSource source = survey->channels[channel].source;
   if (c)
     return c->type == CUHIST_TYPE_FLOAT || c->depth > 16 ? 0 : 1u << c->depth;
-  return source == CUHIST_SOURCE_HUE      ? 360
-      : source == CUHIST_SOURCE_HLG_LIGHT ? 1024
-      : source == CUHIST_SOURCE_UV        ? 65536
-                                          : 1u << reference_color_depth (&survey->format);
+  return source == CUHIST_SOURCE_HUE                                   ? 360
+      : source == CUHIST_SOURCE_HSV_H                                  ? 180
+      : source == CUHIST_SOURCE_HSV_S || source == CUHIST_SOURCE_HSV_V ? 256
+      : source == CUHIST_SOURCE_HLG_LIGHT                              ? 1024
+      : source == CUHIST_SOURCE_UV                                     ? 65536
+                                   : 1u << reference_color_depth (&survey->format);
 }
 
 int32_t
@@ -134,7 +136,7 @@ survey_new (GRand *rand, const CuhistFormat *format, uint32_t sources)
     sources &= ~(SOURCE (LUMA) | SOURCE (CB) | SOURCE (CR));
   for (uint32_t i = 0; (sources == 0 || sources & SOURCE (STORED)) && i < format->n_components; i++)
     survey->channels[survey->n_channels++].component = i;
-  for (CuhistSource source = CUHIST_SOURCE_RED; source <= CUHIST_SOURCE_DIFFERENCE; source++) {
+  for (CuhistSource source = CUHIST_SOURCE_RED; source <= CUHIST_SOURCE_HSV_V; source++) {
     if (sources >> source & 1)
       survey->channels[survey->n_channels++].source = source;
   }

@@ -24,6 +24,7 @@ typedef struct {
 /* Every colour of CUHIST_SOURCE_UNCLIPPED, and CUHIST_SOURCE_HLG_LIGHT. */
 #define UNCLIPPED_SOURCES (1u << 30)
 #define HLG_SOURCE (1u << 29)
+#define HSV_SOURCES (SOURCE (HSV_H) | SOURCE (HSV_S) | SOURCE (HSV_V))
 #define RGB_SOURCES (SOURCE (RED) | SOURCE (GREEN) | SOURCE (BLUE))
 
 /* Has a channel for each bit of @sources that suits @format; SOURCE (STORED) is every component. */

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "cpu/simd.h"
+#include "figure.h"
 #include "reference.h"
 #include "targets.h"
 #include "video.h"
@@ -133,10 +134,11 @@ faults_at (const Grid *grid, const double *signals, int x, int y, uint32_t fault
 
 /* Adds the samples that are sure to @tallies, and returns how many others there are. */
 static uint64_t
-count_plainly (const Case *c, uint32_t index, const double *signals, CuhistRect rect,
+count_plainly (const Case *c, uint32_t index, const double *signals, const CuhistRegion *region,
     const CuhistChannel *channel, uint64_t *tallies)
 {
   const CuhistInput *input = &c->inputs[index];
+  const CuhistRect rect = region->rect;
   const Grid grid = grid_of (c->pictures[index], input, channel->component);
   const CuhistComponent *layout = &grid.picture->format.components[channel->component];
   const Extent across = samples_in (
@@ -152,6 +154,8 @@ count_plainly (const Case *c, uint32_t index, const double *signals, CuhistRect 
     for (int x = MAX (across.first, grid.across.first); x < MIN (across.end, grid.across.end);
          x += (int) c->request.step_x) {
       uint32_t codes[2];
+      if (!figure_has_sample (region->shape, layout, x, y))
+        continue;
       if (channel->source == CUHIST_SOURCE_DETAIL)
         codes[0] = codes[1] = detail_at (&grid, x, y);
       else if (channel->source == CUHIST_SOURCE_STORED)
@@ -179,7 +183,8 @@ draw_crop (GRand *rand, CuhistFrame *frame)
   frame->crop_bottom = (uint16_t) draw (rand, 0, down);
 }
 
-/* The whole frame, and zones or boxes. Returns how many. */
+/* The whole frame, and zones or boxes, of which the first may be a shape instead. Returns how many.
+ */
 static uint32_t
 draw_regions (GRand *rand, CuhistRegion *regions, uint32_t width, uint32_t height)
 {
@@ -197,6 +202,9 @@ draw_regions (GRand *rand, CuhistRegion *regions, uint32_t width, uint32_t heigh
     regions[1 + i] =
         (CuhistRegion){ sizeof *regions, rect, one_in (rand, 8) ? draw (rand, 0, 15) : 0 };
   }
+  if (columns > 0 && one_in (rand, 2))
+    regions[1] = (CuhistRegion){ sizeof *regions, regions[draw (rand, 0, 1)].rect,
+      .shape = figure_new (rand, width, height) };
   return 1 + columns * rows;
 }
 
@@ -259,6 +267,7 @@ case_clear (Case *c)
   for (uint32_t i = 0; i < c->request.n_inputs; i++)
     picture_free (c->pictures[i]);
   cuhist_plan_unref (c->request.plan);
+  figures_free ();
 }
 
 /* Checking */
@@ -277,7 +286,7 @@ check_result (const Case *c, uint32_t index, const CuhistResult *result, const C
                           *sure = g_new0 (uint64_t, codes);
       uint64_t doubtful = c->regions[region].skipped_channels >> k & 1
           ? 0
-          : count_plainly (c, index, signals, c->regions[region].rect, &c->channels[k], sure);
+          : count_plainly (c, index, signals, &c->regions[region], &c->channels[k], sure);
       g_assert_true (cuhist_result_tallies (result, region, k, found));
       g_assert_true (cuhist_result_tallies (twin, region, k, others));
       for (uint32_t code = 0; code < codes; code++) {

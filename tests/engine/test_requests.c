@@ -3,6 +3,7 @@
 /* Seeded random requests on each back end, against the oracle. */
 
 #include "device.h"
+#include "figure.h"
 #include "trial.h"
 #include "video.h"
 
@@ -56,7 +57,7 @@ draw_channel_sets (GRand *rand, CuhistRegion *region, uint32_t n)
   region->tallied_channels = one_in (rand, n) ? g_rand_int (rand) : 0;
 }
 
-/* Some are whole, some empty and some partly outside. There may be none. */
+/* Some are whole, some empty, some partly outside, and some have shapes. There may be none. */
 static CuhistRegion *
 draw_regions (Round *round, CuhistInput *input, uint32_t most)
 {
@@ -71,6 +72,10 @@ draw_regions (Round *round, CuhistInput *input, uint32_t most)
     region->rect.width = draw (rand, 0, one_in (rand, 5) ? 3 : width) / multiple * multiple;
     region->rect.height = draw (rand, 0, height + 2);
     if (one_in (rand, 5))
+      region->rect = (CuhistRect){ 0, 0, width, height };
+    if (one_in (rand, 3))
+      region->shape = figure_new (rand, width, height);
+    if (region->shape && g_rand_boolean (rand))
       region->rect = (CuhistRect){ 0, 0, width, height };
     draw_channel_sets (rand, region, 4);
   }
@@ -259,6 +264,9 @@ test_grids (CuhistEngine *engine, const Target *target)
       draw_channel_sets (rand, zone, 3);
       /* Zones that overlap and leave a gap can have the area of ones that tile. */
       zone->rect.x += one_in (rand, 5);
+      if (one_in (rand, 6))
+        (g_rand_boolean (rand) ? regions : zone)->shape =
+            figure_new (rand, size.width, size.height);
       shot->input.n_regions -= one_in (rand, 8);
       shot->input.field = draw_field (rand, 6);
       shot->track = round->tracks;
@@ -395,16 +403,18 @@ test_unclipped_colors (CuhistEngine *engine, const Target *target)
 }
 
 static void
-test_hlg_light (CuhistEngine *engine, const Target *target)
+test_hlg_light_and_hsv (CuhistEngine *engine, const Target *target)
 {
-  for (uint32_t n = 0; n < test_rounds (25); n++) {
+  for (uint32_t n = 0; n < test_rounds (50); n++) {
     g_autoptr (Round) round = round_new (engine, target, n);
     GRand *rand = round->rand;
     const bool video = round->seed % 3 > 0;
     CuhistFormat format = video ? draw_video_format (rand, 0) : draw_format (rand, true);
     format.kr = 0.2627;
     format.kb = 0.0593;
-    round->survey = survey_new (rand, &format, (g_rand_int (rand) & SOURCE (MAX_RGB)) | HLG_SOURCE);
+    round->survey = survey_new (rand, &format,
+        n % 2 ? (g_rand_int (rand) & HSV_SOURCES) | SOURCE (HSV_H) << n % 3
+              : (g_rand_int (rand) & SOURCE (MAX_RGB)) | HLG_SOURCE);
     Trial trial = draw_trial (rand, 8);
     const Size size = draw_size (rand, 100, 30);
     Shot *shot = video ? add_video (round, &trial, size, 0) : add_any_picture (round, &trial, size);
@@ -531,7 +541,7 @@ main (int argc, char **argv)
   add_for_each_target ("grids", test_grids);
   add_for_each_target ("thumbnails", test_thumbnails);
   add_for_each_target ("unclipped-colors", test_unclipped_colors);
-  add_for_each_target ("hlg-light", test_hlg_light);
+  add_for_each_target ("hlg-light-and-hsv", test_hlg_light_and_hsv);
   add_for_each_target ("large-16-bit-grids", test_large_16_bit_grids);
   add_for_each_target ("sums", test_sums);
   add_for_each_target ("requests-in-flight", test_requests_in_flight);

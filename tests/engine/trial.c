@@ -5,7 +5,10 @@
 
 #include "trial.h"
 
+#include <math.h>
+
 #include "device.h"
+#include "figure.h"
 #include "selection.h"
 
 #define SEEDS_PER_TARGET 10000
@@ -41,6 +44,7 @@ round_free (Round *round)
   }
   cuhist_engine_free (round->twin);
   survey_free (round->survey);
+  figures_free ();
   g_ptr_array_unref (round->pictures);
   g_ptr_array_unref (round->blocks);
   g_rand_free (round->rand);
@@ -170,7 +174,8 @@ check_thumbnail (const Round *round, const Shot *shot, const Selection *selectio
   for (guint i = 0; i < lows->len; i++) {
     const float low = (float) g_array_index (lows, double, i),
                 high = (float) g_array_index (highs, double, i);
-    if (!(means[i] >= low && means[i] <= high && means[i] == twins[i]))
+    if (isnan (low) ? !isnan (means[i])
+                    : !(means[i] >= low && means[i] <= high && means[i] == twins[i]))
       g_error ("seed %u, region %u: cell %u is %g, and the CPU's %g, not %g to %g", round->seed,
           index, i, means[i], twins[i], low, high);
   }
@@ -191,7 +196,9 @@ check_swatches (const Round *round, const Shot *shot, const Selection *selection
       swatches, lows->len / 3 * sizeof *swatches, twins, lows->len / 3 * sizeof *twins);
   for (guint i = 0; swatches && i < lows->len; i++) {
     const uint32_t code = swatches[i / 3] >> i % 3 * 10 & (i % 3 < 2 ? 1023 : UINT32_MAX);
-    if (code < g_array_index (lows, double, i) || code > g_array_index (highs, double, i))
+    if (isnan (g_array_index (lows, double, i))
+            ? swatches[i / 3] != CUHIST_NO_SWATCH
+            : code < g_array_index (lows, double, i) || code > g_array_index (highs, double, i))
       g_error ("seed %u, region %u: colour %u of swatch %u is %u, not %g to %g", round->seed, index,
           i % 3, i / 3, code, g_array_index (lows, double, i), g_array_index (highs, double, i));
   }
@@ -203,7 +210,7 @@ check_region (
 {
   const CuhistRegion region = region_of (shot, index);
   const Selection selection = { shot->picture, shot->previous, region.rect, shot->input.field,
-    trial->request.step_x, trial->request.step_y };
+    trial->request.step_x, trial->request.step_y, region.shape };
   check_thumbnail (round, shot, &selection, result, index);
   check_swatches (round, shot, &selection, result, index);
   for (uint32_t c = 0; c < round->survey->n_channels; c++) {

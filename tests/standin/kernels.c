@@ -87,22 +87,24 @@ deliver_cell (const ThumbnailDelivery *delivery, uint32_t number)
   if (cell >= cells_of (thumbnail))
     return;
   g_assert_cmpuint (delivery->cells[number], ==, 0);
+  const ThumbnailShape shape = shape_of_thumbnail (delivery, thumbnail);
   if (thumbnail->is_swatches) {
     delivery->cells[number] = ARRIVED |
-        read_swatch (
-            sampler, thumbnail, cell % thumbnail->across.cells, cell / thumbnail->across.cells);
+        read_swatch (sampler, thumbnail, &shape, cell % thumbnail->across.cells,
+            cell / thumbnail->across.cells);
     return;
   }
   const Stretch across = stretch_of (thumbnail->across, cell % thumbnail->across.cells),
                 down = stretch_of (thumbnail->down, cell / thumbnail->across.cells);
   uint32_t sum = 0;
   for (uint32_t i = 0; i < down.n_read * CELL_SIDE; i++) {
-    const uint32_t code = read_thumbnail_code (sampler, thumbnail, thumbnail->kind, sampler->access,
-        place_in_stretch (thumbnail->across, across, i % CELL_SIDE),
-        place_in_stretch (thumbnail->down, down, i / CELL_SIDE));
-    sum += i % CELL_SIDE < across.n_read ? code : 0;
+    const uint32_t y = place_in_stretch (thumbnail->down, down, i / CELL_SIDE);
+    if (samples_inside (&shape, sampler, thumbnail, across, y) >> i % CELL_SIDE & 1)
+      sum += cell_word (read_thumbnail_code (sampler, thumbnail, thumbnail->kind, sampler->access,
+                            place_in_stretch (thumbnail->across, across, i % CELL_SIDE), y),
+          1);
   }
-  delivery->cells[number] = ARRIVED | cell_word (sum, across, down);
+  delivery->cells[number] = ARRIVED | sum;
 }
 
 static void
@@ -150,6 +152,15 @@ read_slot (const uint8_t *row, const CuhistComponent *c, Packing packing, uint32
       c, word, packing == PACKING_16 ? c->shift[0] : slot % word_slots * 10);
 }
 
+static bool
+is_in_shape (const Launch *launch, const Portion *portion, uint32_t x, uint32_t row)
+{
+  return !portion->stencil.row_words ||
+      stencil_bits (launch->stencils, portion->stencil, (int32_t) x,
+          portion->span.y + row * portion->step_y) &
+      1;
+}
+
 static void
 count_packed_row (const Launch *launch, const Portion *portion, uint32_t window, uint32_t row)
 {
@@ -162,7 +173,7 @@ count_packed_row (const Launch *launch, const Portion *portion, uint32_t window,
       portion->differences ? (uint8_t *) input->previous[portion->plane] + offset : NULL;
   for (uint32_t place = 0; place < pass->period; place++) {
     for (int32_t slot = portion->span.begin[place]; slot < portion->span.end[place]; slot++) {
-      if ((uint32_t) slot % pass->period != place)
+      if ((uint32_t) slot % pass->period != place || !is_in_shape (launch, portion, slot, row))
         continue;
       const int code = (int) read_slot (now, c, pass->packing, slot),
                 earlier =
@@ -184,6 +195,8 @@ count_row (const Launch *launch, const Portion *portion, uint32_t window, uint32
     count_packed_row (launch, portion, window, row);
   for (uint32_t column = 0; pass->kind != PASS_PACKED && column < span->columns; column++) {
     uint32_t found[MAX_TABLES] = { 0 };
+    if (!is_in_shape (launch, portion, span->x + column * launch->step_x, row))
+      continue;
     find_tallies (&launch->sampler, pass, pass->kind, launch->sampler.access,
         span->x + column * launch->step_x, span->y + row * launch->step_y, found);
     for (uint32_t i = 0; i < MAX_TABLES; i++)

@@ -14,8 +14,8 @@ stand_in_env = gst_env + {
 }
 
 test_programs += {'faults': executable('test_faults', 'test_faults.c', c_args: test_args, link_with: stand_in, dependencies: rig_dep)}
-names = ['columns', 'derived', 'faults', 'layout', 'lifecycle', 'needs', 'neighbors', 'other_memory', 'properties',
-  'request_limits', 'requests', 'results', 'scopes', 'streams']
+names = ['columns', 'derived', 'faults', 'joints', 'layout', 'lifecycle', 'needs', 'neighbors', 'other_memory', 'properties',
+  'request_limits', 'requests', 'results', 'scopes', 'shapes', 'streams']
 if have_cuda_memory
   names += 'cuda_memory'
 endif

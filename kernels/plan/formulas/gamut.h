@@ -74,11 +74,6 @@ faults_of (const GamutRules *rules, bool from_rgb, uint32_t first, uint32_t seco
 }
 
 /* Unrolled, the next two would swell every kernel that can count any channel. */
-#ifdef __CUDACC__
-#define NOT_UNROLLED _Pragma ("unroll 1")
-#else
-#define NOT_UNROLLED
-#endif
 
 /* The pixel's @component, filtered, at GAMUT_DEPTH. */
 PORTABLE uint32_t
