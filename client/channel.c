@@ -134,3 +134,25 @@ gst_histogram_channel_get_counts (GstHistogramChannel *self)
 {
   return g_value_dup_boxed (value_of (self, "counts"));
 }
+
+/**
+ * gst_histogram_channel_get_axis_bins:
+ * @self: a channel
+ * @n_axes: (out): two or three for a joint channel, else one
+ *
+ * Its counts are an array of these dimensions, whose first varies slowest.
+ *
+ * Returns: (transfer full) (array length=n_axes): the number of bins on each axis
+ */
+guint *
+gst_histogram_channel_get_axis_bins (GstHistogramChannel *self, guint *n_axes)
+{
+  const GValue *axes = value_of (self, "axis-bins");
+  *n_axes = axes ? gst_value_array_get_size (axes) : 1;
+  guint *bins = g_new (guint, *n_axes);
+  for (guint i = 0; axes && i < *n_axes; i++)
+    bins[i] = g_value_get_uint (gst_value_array_get_value (axes, i));
+  if (!axes)
+    *bins = g_bytes_get_size (g_value_get_boxed (value_of (self, "counts"))) / sizeof (guint64);
+  return bins;
+}

@@ -1,10 +1,12 @@
-client_sources = files('channel.c', 'region.c', 'report.c')
+client_sources = files('channel.c', 'compare.c', 'number.c', 'region.c', 'report.c')
 client_library = shared_library('gsthistogram-1.0', client_sources,
   c_args: '-DG_LOG_DOMAIN="GstHistogram"',
-  dependencies: gst_dep,
+  dependencies: [gst_dep, cuhist_dep],
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   install: true,
+  # The system finds its own libraries.
+  install_rpath: get_option('prefix') == '/usr' ? '' : '$ORIGIN',
 )
 
 client_header = files('gst/histogram/histogram.h')

@@ -10,6 +10,8 @@
 GstHistogramRegion *histogram_region_new (GObject *result, GstStructure *fields);
 const GstStructure *histogram_region_fields (GstHistogramRegion *region);
 GstHistogramChannel *histogram_channel_new (GstHistogramRegion *region, const char *name);
+/* FALSE if there is no such field. One that is no number gives NaN and a warning. */
+gboolean histogram_read_number (const GstStructure *fields, const char *name, gdouble *number);
 
 /* Defines a final GObject type that needs only a finaliser, which calls prefix_clear (). */
 #define DEFINE_ACCESSOR_TYPE(Type, prefix)                                        \

@@ -121,15 +121,11 @@ gst_histogram_region_get_number (GstHistogramRegion *self, const char *field)
 {
   g_return_val_if_fail (field != NULL, NAN);
   g_autofree char *name = g_ascii_strdown (field, -1);
-  const GValue *value = gst_structure_get_value (self->fields, name);
-  GValue number = G_VALUE_INIT;
-  if (value && g_value_transform (value, g_value_init (&number, G_TYPE_DOUBLE)))
-    return g_value_get_double (&number);
-  if (value)
-    g_warning ("The field \"%s\" is not a number", field);
-  else if (!g_strv_contains (optional_fields, name) && !has_column (self->result, name))
+  gdouble number;
+  if (!histogram_read_number (self->fields, name, &number) &&
+      !g_strv_contains (optional_fields, name) && !has_column (self->result, name))
     g_warning ("There is no field \"%s\" in this result's regions", field);
-  return NAN;
+  return number;
 }
 
 /**

@@ -2,9 +2,15 @@
 
 /* GstHistogramReport: a message's or a meta's fields, and the way to its regions. */
 
+#include <math.h>
+
 #include "private.h"
 
 #define META_NAME "GstHistogramMeta"
+
+/* These are null, and not misspelt, where the video or the settings do not allow them. */
+static const char *const optional_fields[] = { "source-id", "wall-time", "active-x", "active-y",
+  "skipped-detections", "metered-level", "metered-ev-error", NULL };
 
 struct _GstHistogramReport {
   GObject parent;
@@ -178,6 +184,28 @@ gst_histogram_report_get_source_id (GstHistogramReport *self)
 {
   guint id;
   return gst_structure_get_uint (self->fields, "source-id", &id) ? (gint64) id : -1;
+}
+
+/**
+ * gst_histogram_report_get_number:
+ * @self: a report
+ * @field: a name such as "metered-ev-error" or "width", in any letter case
+ *
+ * Reads a field of the frame as a whole, or else of its first region, as
+ * gst_histogram_region_get_number() does.
+ *
+ * Returns: its value, or NaN if it has none
+ */
+gdouble
+gst_histogram_report_get_number (GstHistogramReport *self, const char *field)
+{
+  g_return_val_if_fail (field != NULL, NAN);
+  g_autofree char *name = g_ascii_strdown (field, -1);
+  gdouble number;
+  if (histogram_read_number (self->fields, name, &number) || g_strv_contains (optional_fields, name))
+    return number;
+  g_autoptr (GstHistogramRegion) first = gst_histogram_report_get_region (self, 0);
+  return first ? gst_histogram_region_get_number (first, field) : NAN;
 }
 
 /**

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* An auto-exposure loop: each frame's error in stops corrects a simulated camera's next exposure.
+/* An auto-exposure loop: each frame's centre-weighted error in stops corrects a simulated camera's
+ * next exposure.
  *
  *   cc auto-exposure.c $(pkg-config --cflags --libs gstreamer-histogram-1.0) -lm */
 
@@ -29,9 +30,7 @@ next_error (GstElement *pipeline)
   g_autoptr (GstMessage) message = gst_bus_timed_pop_filtered (
       GST_ELEMENT_BUS (pipeline), GST_CLOCK_TIME_NONE, GST_MESSAGE_ELEMENT | GST_MESSAGE_ERROR);
   g_autoptr (GstHistogramReport) report = gst_histogram_report_from_message (message);
-  g_autoptr (GstHistogramRegion) centre =
-      report ? gst_histogram_report_get_region (report, 0) : NULL;
-  return centre ? gst_histogram_region_get_number (centre, "exposure-ev-error") : NAN;
+  return report ? gst_histogram_report_get_number (report, "metered-ev-error") : NAN;
 }
 
 int
@@ -42,8 +41,7 @@ main (int argc, char **argv)
   g_autoptr (GstElement) pipeline = gst_parse_launch (
       "appsrc name=camera caps=video/x-raw,format=GRAY8,width=320,height=240,framerate=30/1 ! "
       "cudahistogram colorimetry=0:0:1:0 " /* the sensor is linear */
-      "regions=<[centre,unit=fraction,x=0.25,y=0.25,width=0.5,height=0.5]> ! "
-      "fakesink",
+      "metering=center ! fakesink",
       &failure);
   if (failure) {
     g_printerr ("%s\n", failure->message);

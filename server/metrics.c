@@ -149,6 +149,11 @@ static const Metric stream_metrics[] = {
       write_reading, "exposure-highlights-clipped" },
   { PREFIX "exposure_error_stops", "gauge", "How far the mean light is above that of a grey card.",
       write_reading, "exposure-ev-error" },
+  { PREFIX "metered_level_ratio", "gauge", "The weighted mean of the zones' levels.", write_reading,
+      "metered-level" },
+  { PREFIX "metered_error_stops", "gauge",
+      "How far the weighted mean of the zones' light is above that of a grey card.", write_reading,
+      "metered-ev-error" },
   { PREFIX "width_pixels", "gauge", "The width of the picture.", write_reading, "width" },
   { PREFIX "height_pixels", "gauge", "The height of the picture.", write_reading, "height" },
 };

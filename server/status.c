@@ -63,7 +63,7 @@ read_curve (Curve *curve, const GstStructure *reading, const char *field)
   return n_bins > 0;
 }
 
-/* Luma; else the primaries; else the first channel. */
+/* Luma; else the primaries; else the first channel that is not joint, whose cells make no curve. */
 static guint
 read_curves (Curve *curves, const GstStructure *reading)
 {
@@ -75,7 +75,7 @@ read_curves (Curve *curves, const GstStructure *reading)
   n += read_curve (curves + n, reading, "b-counts");
   for (gint i = 0; n == 0 && i < gst_structure_n_fields (reading); i++) {
     const char *field = gst_structure_nth_field_name (reading, (guint) i);
-    n = g_str_has_suffix (field, COUNTS_SUFFIX) && read_curve (curves, reading, field);
+    n = g_str_has_suffix (field, COUNTS_SUFFIX) && !strchr (field, '+') && read_curve (curves, reading, field);
   }
   return n;
 }

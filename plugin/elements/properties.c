@@ -35,7 +35,7 @@ channels_blurb (void)
   g_autoptr (GPtrArray) names = channel_names ();
   g_autofree char *list = g_strjoinv (", ", (char **) names->pdata);
   g_autofree char *blurb = g_strdup_printf (
-      "Comma-separated names from %s (empty = the format's colour channels)", list);
+      "Comma-separated names from %s. Two or three joined by + are a joint channel (empty = the format's colour channels)", list);
   return g_intern_string (blurb);
 }
 
@@ -74,12 +74,17 @@ cuda_histogram_install_properties (GObjectClass *klass, gsize settings_offset)
     structures_property ("channel-bins", "Channel bins",
         "Bins for single channels: <[y,bins=220,lower=16,upper=236],[u,edges=<0,128,256>]>"),
     structures_property ("regions", "Regions",
-        "Named rectangles, in place of the whole frame: "
-        "<[face,x=64,y=32,width=128,height=128],[sky,unit=fraction,height=0.25]>"),
+        "Named rectangles, polygons and masks, in place of the whole frame: "
+        "<[face,x=64,y=32,width=128,height=128],[road,unit=fraction,polygon=<0,1,0.5,0.4,1,1>],"
+        "[picture,mask=clock.png,invert=true]>"),
     g_param_spec_uint ("grid-columns", "Grid columns", "Columns of zones to add", 0,
         CUHIST_MAX_SIZE, 0, LIVE_PROPERTY),
     g_param_spec_uint (
         "grid-rows", "Grid rows", "Rows of zones to add", 0, CUHIST_MAX_SIZE, 0, LIVE_PROPERTY),
+    g_param_spec_string ("metering", "Metering",
+        "Weights of the zones, for metered-level and metered-ev-error: average, center, spot, or "
+        "one number for each zone, separated by commas (empty = none)",
+        "", LIVE_PROPERTY),
     g_param_spec_boolean ("roi-meta", "ROI meta",
         "Add a region for each region-of-interest meta and analytics detection", FALSE,
         LIVE_PROPERTY),

@@ -21,11 +21,11 @@
 #define MAX_CELLS 80
 
 /* The columns that each edition adds, oldest first. Those after the version are fields of a record
- * as a whole, and not of its regions. */
+ * as a whole, and not of its regions, but for the last, which is a channel's. */
 static const char *const additions[] = {
   RECORD_COLUMNS "," REGION_COLUMNS "," CHANNEL_COLUMNS ",version",
   "stream,source-id,running-time,stream-time,elapsed,wall-time,timecode,active-x,active-y,name,"
-  "severity,worst,field,alarm-channel",
+  "severity,worst,field,alarm-channel,metered-level,metered-ev-error,axis-bins",
 };
 
 #define N_EDITIONS G_N_ELEMENTS (additions)
@@ -203,13 +203,31 @@ append_other_percentiles (GString *text, const Column *column, const Result *res
   APPEND_LITERAL (text, ",");
 }
 
+/* After the version it is always in quotes, so that a row that was cut short within it can be told
+ * from a whole one. */
 static void
-append_rows (GString *text, const Sources *sources, const Result *result, const GString *ending)
+append_last_cell (
+    GString *text, const Sources *sources, guint last, const Result *result, guint channel)
+{
+  if (last == get_layout ()->version) {
+    append_entry (text, sources->entries[last]);
+    APPEND_LITERAL (text, "\n");
+    return;
+  }
+  APPEND_LITERAL (text, "\"");
+  if (sources->columns[channel][last])
+    append_array (text, sources->columns[channel][last], result, 0, FALSE);
+  APPEND_LITERAL (text, "\"\n");
+}
+
+static void
+append_rows (GString *text, const Sources *sources, const Result *result, guint last)
 {
   const Layout *layout = get_layout ();
   const Channels *channels = &result->schema->channels;
-  g_autoptr (GString) opening = g_string_new (NULL);
+  g_autoptr (GString) opening = g_string_new (NULL), ending = g_string_new (NULL);
   append_entries (opening, sources, 0, layout->first_of_region);
+  append_entries (ending, sources, layout->version, last);
   const gsize record_length = opening->len;
   for (guint region = 0; region < result->regions->len; region++) {
     append_columns (g_string_truncate (opening, record_length), sources->columns[0],
@@ -223,39 +241,24 @@ append_rows (GString *text, const Sources *sources, const Result *result, const 
       append_columns (text, sources->columns[i], layout->other_percentiles + 1, layout->version,
           result, region);
       append_bytes (text, ending->str, ending->len);
+      append_last_cell (text, sources, last, result, i);
     }
   }
-}
-
-/* The cells from the version on, which all of a record's rows share. A last cell after the version
- * is always in quotes, so that a row that was cut short within it can be told from a whole one. */
-static GString *
-ending_of_rows (const Sources *sources, guint edition)
-{
-  const guint version = get_layout ()->version, last = get_layout ()->n_cells[edition] - 1;
-  GString *ending = g_string_new (NULL);
-  append_entries (ending, sources, version, last);
-  const gsize start = ending->len;
-  append_entry (ending, sources->entries[last]);
-  if (last > version && ending->str[start] != '"')
-    g_string_append_c (g_string_insert_c (ending, (gssize) start, '"'), '"');
-  return g_string_append_c (ending, '\n');
 }
 
 static void
 csv_write (GString *text, LogStyle style, const LogRecord *record)
 {
   const Layout *layout = get_layout ();
+  const guint last = layout->n_cells[style.edition] - 1;
   Sources sources = { 0 };
   find_sources (layout, record, style.with_counts, &sources);
-
-  g_autoptr (GString) ending = ending_of_rows (&sources, style.edition);
   if (record->result) {
-    append_rows (text, &sources, record->result, ending);
+    append_rows (text, &sources, record->result, last);
     return;
   }
-  append_entries (text, &sources, 0, layout->version);
-  append_bytes (text, ending->str, ending->len);
+  append_entries (text, &sources, 0, last);
+  append_last_cell (text, &sources, last, NULL, 0);
 }
 
 static gboolean

@@ -63,6 +63,8 @@ blank_value (const Column *column, CountsStyle counts)
                                      : blank_array (G_TYPE_UINT64, column_length (column));
     case TYPE_EDGES:
       return blank_array (G_TYPE_DOUBLE, column_length (column));
+    case TYPE_AXIS_BINS:
+      return blank_array (G_TYPE_UINT, column_length (column));
     default:
       return (GValue){ G_TYPE_UINT64 };
   }
@@ -180,10 +182,14 @@ item_of (const GValue *array, guint index)
 }
 
 static void
-write_edges (GValue *array, const Column *column)
+write_bins (GValue *array, const Column *column)
 {
-  for (guint i = 0, n = column_length (column); i < n; i++)
-    item_of (array, i)->data[0].v_double = column->channel->info->edges[i];
+  for (guint i = 0, n = column_length (column); i < n; i++) {
+    if (column->type == TYPE_EDGES)
+      item_of (array, i)->data[0].v_double = column_item (column, i);
+    else
+      item_of (array, i)->data[0].v_uint = (guint) column_item (column, i);
+  }
 }
 
 /* Asking for each item would take longer than the GPU does to count. They lie side by side, which
@@ -224,8 +230,8 @@ write_array (Form *const *forms, guint n_forms, guint index, const Result *resul
   const Column *column = &g_array_index (result->schema->columns, Column, index);
   if (column->type == TYPE_COUNTS)
     write_counts (forms, n_forms, index, result, region);
-  for (guint i = 0; column->type == TYPE_EDGES && i < n_forms; i++)
-    write_edges (forms[i]->values->pdata[index], column);
+  for (guint i = 0; column->type != TYPE_COUNTS && i < n_forms; i++)
+    write_bins (forms[i]->values->pdata[index], column);
 }
 
 /* Forms that are written together have the same fields, but for counts that the last may lack. */

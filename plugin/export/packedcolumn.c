@@ -8,6 +8,13 @@
 
 #include "result/columns.h"
 
+static void
+pack_items (const Column *column, guint64 *row)
+{
+  for (guint i = 0, n = column_length (column); i < n; i++)
+    memcpy (&row[i], &(gdouble){ column_item (column, i) }, sizeof *row);
+}
+
 GBytes *
 pack_column (const Result *result, const char *name)
 {
@@ -28,7 +35,7 @@ pack_column (const Result *result, const char *name)
     else if (column->type == TYPE_COUNTS)
       column_counts (column, result, region, row);
     else
-      memcpy (row, column->channel->info->edges, length * sizeof *row);
+      pack_items (column, row);
   }
   for (gsize i = 0; i < n_words; i++)
     words[i] = GUINT64_TO_LE (words[i]);

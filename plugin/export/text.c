@@ -96,7 +96,7 @@ append_array (
       to = write_counts (to, counts, n, commas);
     } else {
       for (guint i = 0; i < n; i++)
-        to = write_separator (write_number (to, channel->info->edges[first + i]), commas);
+        to = write_separator (write_number (to, column_item (column, first + i)), commas);
     }
     text_end (text, first + n < length ? to : to - commas - 1);
   }

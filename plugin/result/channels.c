@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Reads the settings for channels and bins, and makes their plan. */
+/* Reads the settings for channels, and makes their plan. */
 
 #include "channels.h"
 
@@ -9,6 +9,10 @@
 #include "base/errors.h"
 #include "base/parse.h"
 #include "base/settings.h"
+#include "bins.h"
+#include "metering.h"
+
+#define JOINT_SIGN "+"
 
 /* The colours that formats store, in the order that results show them. */
 static const char *const color_names[] = { "y", "u", "v", "r", "g", "gr", "gb", "b", NULL };
@@ -20,6 +24,7 @@ typedef struct {
   Channels *channels;
   CuhistFormat format;
   CuhistChannel wanted[CUHIST_MAX_CHANNELS];
+  CuhistChannel axes[CUHIST_MAX_CHANNELS + 1][CUHIST_MAX_AXES]; /* the last is of one left out */
   GPtrArray *edge_arrays;
   const char *left_out; /* the first channel that there was no room for */
 } Draft;
@@ -129,14 +134,14 @@ add_source (Draft *draft, CuhistChannel source)
   channels->n_counted++;
 }
 
-/* With one bin, until the settings give it others. */
+/* One that is shown has these @bins until the settings give it others. */
 static void
-add_channel (Draft *draft, const char *name)
+add_channel (Draft *draft, const char *name, guint bins)
 {
   CuhistChannel source;
   if (channels_counted (draft->channels, name) || !channel_source (draft->signal, name, &source))
     return;
-  source.bins = 1;
+  source.bins = bins;
   add_source (draft, source);
 }
 
@@ -167,6 +172,15 @@ add_unclipped (Draft *draft, guint bins)
     add_source (draft, (CuhistChannel){ names[i], CUHIST_SOURCE_UNCLIPPED, i, bins });
 }
 
+/* Luma, or Bayer's greens. */
+static void
+add_metered_channels (Draft *draft, guint bins)
+{
+  static const char *const names[] = { "y", "gr", "gb" };
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    add_channel (draft, names[i], bins);
+}
+
 /* With bins=0 they have a bin for each code too, so that another pipeline can sum them. */
 static void
 add_channels_of_measures (Draft *draft, const GstStructure *settings)
@@ -176,6 +190,8 @@ add_channels_of_measures (Draft *draft, const GstStructure *settings)
     add_unclipped (draft, bins);
   if (draft->signal->curve == CURVE_HLG && channels_shown (draft->channels, "maxrgb"))
     add_source (draft, (CuhistChannel){ HLG_LIGHT, CUHIST_SOURCE_HLG_LIGHT, .bins = bins });
+  if (metering_is_on (settings))
+    add_metered_channels (draft, bins);
 }
 
 GPtrArray *
@@ -206,6 +222,65 @@ available_names (const Signal *signal)
   return names;
 }
 
+/* The names that the settings may use, and what to call those in an error. */
+typedef struct {
+  const char *const *valid;
+  const char *where;
+} Naming;
+
+/* @name as it is spelt in results; or NULL and an error. */
+static const char *
+find_channel_name (Naming naming, char *name, GError **error)
+{
+  const gint index = find_name (naming.where, "channel", g_strstrip (name), naming.valid, error);
+  return index < 0 ? NULL : naming.valid[index];
+}
+
+/* Fills in the NULL-terminated @names. */
+static gboolean
+read_axis_names (Naming naming, const char *text, const char **names, GError **error)
+{
+  g_auto (GStrv) typed = g_strsplit (text, JOINT_SIGN, -1);
+  if (g_strv_length (typed) > CUHIST_MAX_AXES)
+    return BAD_SETTING (error, "%s: a joint channel has two or three names, and %.80s has %u",
+        naming.where, text, g_strv_length (typed));
+  for (guint i = 0; typed[i]; i++) {
+    const char *name = find_channel_name (naming, typed[i], error);
+    if (!name)
+      return FALSE;
+    if (g_strv_contains (names, name))
+      return BAD_SETTING (error, "%s: %.80s has %s twice", naming.where, text, name);
+    names[i] = name;
+  }
+  return TRUE;
+}
+
+static gboolean
+add_joint (Draft *draft, Naming naming, const char *text, GError **error)
+{
+  const char *names[CUHIST_MAX_AXES + 1] = { NULL };
+  if (!read_axis_names (naming, text, names, error))
+    return FALSE;
+  g_autofree char *name = g_strjoinv (JOINT_SIGN, (char **) names);
+  if (channels_counted (draft->channels, name))
+    return TRUE;
+  CuhistChannel *axes = draft->axes[draft->channels->n_counted];
+  CuhistChannel joint = { g_intern_string (name), CUHIST_SOURCE_JOINT, .axes = axes };
+  for (; names[joint.n_axes]; joint.n_axes++)
+    channel_source (draft->signal, names[joint.n_axes], &axes[joint.n_axes]);
+  add_source (draft, joint);
+  return TRUE;
+}
+
+static gboolean
+add_single (Draft *draft, Naming naming, char *text, GError **error)
+{
+  const char *name = find_channel_name (naming, text, error);
+  if (name)
+    add_channel (draft, name, 1);
+  return name != NULL;
+}
+
 static gboolean
 add_named (Draft *draft, const char *text, GError **error)
 {
@@ -217,10 +292,10 @@ add_named (Draft *draft, const char *text, GError **error)
     if (!*g_strstrip (*name))
       continue;
     valid = valid ? valid : available_names (draft->signal);
-    gint index = find_name (where, "channel", *name, (const char *const *) valid->pdata, error);
-    if (index < 0)
+    const Naming naming = { (const char *const *) valid->pdata, where };
+    if (!(strstr (*name, JOINT_SIGN) ? add_joint (draft, naming, *name, error)
+                                     : add_single (draft, naming, *name, error)))
       return FALSE;
-    add_channel (draft, valid->pdata[index]);
   }
   return TRUE;
 }
@@ -232,88 +307,28 @@ add_stored_colors (Draft *draft)
   for (const char *const *name = color_names; *name; name++) {
     for (guint i = 0; i < layout->format.n_components; i++) {
       if (g_str_equal (layout->names[i], *name))
-        add_channel (draft, *name);
+        add_channel (draft, *name, 1);
     }
   }
 }
 
+/* A joint channel's bins are its axes'. */
 static gboolean
-read_edges (
-    Draft *draft, const char *where, const GValue *value, CuhistChannel *wanted, GError **error)
+add_bins (Draft *draft, const GstStructure *settings, GError **error)
 {
-  GArray *edges = read_numbers (where, "edges", value, -G_MAXDOUBLE, G_MAXDOUBLE, error);
-  if (!edges)
-    return FALSE;
-  g_ptr_array_add (draft->edge_arrays, edges);
-  if (edges->len > 0) {
-    wanted->edges = (const double *) edges->data;
-    wanted->bins = edges->len - 1;
+  g_autoptr (GPtrArray) binned = g_ptr_array_new ();
+  for (guint i = 0; i < draft->channels->n_shown; i++) {
+    if (draft->wanted[i].n_axes == 0)
+      g_ptr_array_add (binned, &draft->wanted[i]);
+    for (guint axis = 0; axis < draft->wanted[i].n_axes; axis++)
+      g_ptr_array_add (binned, &draft->axes[i][axis]);
   }
-  return TRUE;
-}
-
-static gboolean
-read_override (Draft *draft, const GstStructure *override, guint default_bins, GError **error)
-{
-  enum {
-    BINS,
-    LOWER,
-    UPPER,
-    EDGES,
-    N_FIELDS
-  };
-  static const char *const field_names[] = { "bins", "lower", "upper", "edges", NULL };
-  const char *shown[CUHIST_MAX_CHANNELS + 1] = { NULL };
-  for (guint i = 0; i < draft->channels->n_shown; i++)
-    shown[i] = draft->channels->list[i].name;
-  g_autofree char *where = where_is_item ("channel-bins", override);
-  gint index =
-      find_name (where, "counted channel", gst_structure_get_name (override), shown, error);
-  if (index < 0)
+  if (!read_bins (binned, settings, draft->edge_arrays, error))
     return FALSE;
-
-  CuhistChannel *wanted = &draft->wanted[index];
-  const GValue *fields[N_FIELDS];
-  gdouble bins = default_bins;
-  if (!read_fields (where, override, field_names, fields, error) ||
-      !read_whole_number (where, "bins", fields[BINS], 0, CUHIST_MAX_BINS, &bins, error) ||
-      !read_number (
-          where, "lower", fields[LOWER], -G_MAXDOUBLE, G_MAXDOUBLE, &wanted->lower, error) ||
-      !read_number (
-          where, "upper", fields[UPPER], -G_MAXDOUBLE, G_MAXDOUBLE, &wanted->upper, error))
-    return FALSE;
-  if (fields[LOWER] && fields[UPPER] && wanted->upper != 0 && wanted->lower >= wanted->upper)
-    return BAD_SETTING (
-        error, "%s: lower=%g must be below upper=%g", where, wanted->lower, wanted->upper);
-  if (fields[BINS] || fields[LOWER] || fields[UPPER]) {
-    wanted->edges = NULL;
-    wanted->bins = (guint) bins;
-  }
-  return !fields[EDGES] || read_edges (draft, where, fields[EDGES], wanted, error);
-}
-
-static gboolean
-read_bins (Draft *draft, const GstStructure *settings, GError **error)
-{
-  CuhistChannel common = { .bins = SETTING (settings, "bins", uint),
-    .lower = SETTING (settings, "lower", double),
-    .upper = SETTING (settings, "upper", double) };
-  if (!read_edges (draft, "edges", gst_structure_get_value (settings, "edges"), &common, error))
-    return FALSE;
-  CuhistChannel *const end = draft->wanted + draft->channels->n_shown;
-  for (CuhistChannel *wanted = draft->wanted; wanted < end; wanted++)
-    *wanted = (CuhistChannel){ wanted->name, wanted->source, wanted->component, common.bins,
-      common.lower, common.upper, common.edges };
-
-  const GValue *overrides = gst_structure_get_value (settings, "channel-bins");
-  for (guint i = 0; i < gst_value_array_get_size (overrides); i++) {
-    const GstStructure *override = structure_at ("channel-bins", overrides, i, error);
-    if (!override || !read_override (draft, override, SETTING (settings, "bins", uint), error))
-      return FALSE;
-  }
-  for (CuhistChannel *wanted = draft->wanted; wanted < end; wanted++) {
-    if (wanted->upper == 0 && wanted->lower != 0)
-      wanted->upper = codes_of (draft->signal, wanted);
+  for (guint i = 0; i < binned->len; i++) {
+    CuhistChannel *channel = binned->pdata[i];
+    if (channel->upper == 0 && channel->lower != 0)
+      channel->upper = codes_of (draft->signal, channel);
   }
   return TRUE;
 }
@@ -347,7 +362,7 @@ channels_init (Channels *channels, const Signal *signal, const GstStructure *set
   if (channels->n_counted == 0)
     add_stored_colors (&draft);
   channels->n_shown = channels->n_counted;
-  if (!read_bins (&draft, settings, error))
+  if (!add_bins (&draft, settings, error))
     return FALSE;
   add_channels_of_measures (&draft, settings);
   channels->n_measured = channels->n_counted;
@@ -356,7 +371,7 @@ channels_init (Channels *channels, const Signal *signal, const GstStructure *set
     if (g_strcmp0 (need->channel, UNCLIPPED_RED) == 0)
       add_unclipped (&draft, 1);
     else if (need->channel)
-      add_channel (&draft, need->channel);
+      add_channel (&draft, need->channel, 1);
     else if (need_has_channel (need))
       add_stored_colors (&draft);
   }
@@ -372,6 +387,9 @@ channels_init (Channels *channels, const Signal *signal, const GstStructure *set
     channel->info = cuhist_plan_channel (channels->plan, i);
     channel->has_edges = draft.wanted[i].edges != NULL;
     channel->range = channel_range (signal, &draft.wanted[i], channel->info->codes);
+    channel->n_axes = draft.wanted[i].n_axes;
+    for (guint axis = 0; axis < channel->n_axes; axis++)
+      channel->axes[axis] = cuhist_plan_axis (channels->plan, i, axis);
   }
   return TRUE;
 }

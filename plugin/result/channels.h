@@ -9,12 +9,14 @@
 #include "signal/levels.h"
 
 typedef struct {
-  const char *name; /* static */
+  const char *name; /* static or interned */
   guint index;      /* in the plan */
   const CuhistChannelInfo *info;
   gboolean has_edges;
   gboolean is_stored_color, is_chroma;
   Range range;
+  guint n_axes; /* 0 unless it is joint. Then it has no codes, and no range */
+  const CuhistChannelInfo *axes[CUHIST_MAX_AXES];
 } Channel;
 
 typedef struct {
@@ -52,6 +54,12 @@ gdouble channel_light (const Channel *channel, const Signal *signal, gdouble cod
 /* NULL if there is none. */
 const Channel *channels_shown (const Channels *channels, const char *name);
 const Channel *channels_counted (const Channels *channels, const char *name);
+
+static inline guint
+channel_n_tallies (const Channel *channel)
+{
+  return channel->n_axes > 0 ? channel->info->bins + CUHIST_N_OUTLIERS : channel->info->codes;
+}
 
 static inline gboolean
 need_is_about (const Need *need, const Channel *channel)

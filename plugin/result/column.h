@@ -16,8 +16,9 @@ typedef enum {
   TYPE_UINT64,
   TYPE_TIME,
   TYPE_NUMBER,
-  TYPE_COUNTS, /* these two are arrays: see column_counts (), and the channel's edges */
+  TYPE_COUNTS, /* these three are arrays: see column_counts () and column_item () */
   TYPE_EDGES,
+  TYPE_AXIS_BINS,
   /* No fields, but where nested forms open and close an object. */
   TYPE_OPEN,
   TYPE_CLOSE,
@@ -109,7 +110,17 @@ column_number (const Column *column, const Result *result, guint region)
 static inline guint
 column_length (const Column *column)
 {
+  if (column->type == TYPE_AXIS_BINS)
+    return column->channel->n_axes;
   return column->channel->info->bins + (column->type == TYPE_EDGES);
+}
+
+/* Of an array that is the same in every region, as all but counts are. */
+static inline gdouble
+column_item (const Column *column, guint index)
+{
+  return column->type == TYPE_EDGES ? column->channel->info->edges[index]
+                                    : column->channel->axes[index]->bins;
 }
 
 /* Writes the column's length of them. */

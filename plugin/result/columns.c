@@ -247,8 +247,16 @@ add_percentiles (ColumnList *list, const GArray *percents)
 }
 
 static void
-add_channel_columns (ColumnList *list, const Channel *channel, const GArray *percents)
+add_columns_of_cells (ColumnList *list)
 {
+  column_list_add (list, (Column){ "samples", TYPE_UINT64, COLUMN_MEASURED, read_samples });
+  column_list_add (list, (Column){ "axis-bins", TYPE_AXIS_BINS });
+}
+
+static void
+add_columns_of_codes (ColumnList *list, const GArray *percents)
+{
+  const Channel *channel = list->channel;
   static const Column statistics[] = {
     { "below", TYPE_UINT64, COLUMN_MEASURED, read_outliers, CUHIST_BELOW },
     { "above", TYPE_UINT64, COLUMN_MEASURED, read_outliers, CUHIST_ABOVE },
@@ -258,10 +266,6 @@ add_channel_columns (ColumnList *list, const Channel *channel, const GArray *per
     { "stddev", TYPE_NUMBER, COLUMN_MEASURED, read_statistic, CUHIST_STATISTIC_STDDEV },
     { "entropy", TYPE_NUMBER, COLUMN_MEASURED, read_statistic, CUHIST_STATISTIC_ENTROPY },
   };
-  g_autofree char *prefix = g_strconcat (channel->name, "-", NULL);
-  list->prefix = prefix;
-  list->channel = channel;
-  column_list_open (list, channel->name);
   column_list_add (list, (Column){ "depth", TYPE_UINT, 0, read_depth });
   column_list_add (list, (Column){ "samples", TYPE_UINT64, COLUMN_MEASURED, read_samples });
   column_list_add (list, (Column){ "lower", TYPE_NUMBER, 0, read_edge, 0 });
@@ -277,6 +281,19 @@ add_channel_columns (ColumnList *list, const Channel *channel, const GArray *per
   column_list_add (list,
       (Column){ "over-nominal", TYPE_NUMBER, COLUMN_MEASURED, read_answer,
           ask_share (list->questions, channel, floor (channel->range.white) + 1, INFINITY) });
+}
+
+static void
+add_channel_columns (ColumnList *list, const Channel *channel, const GArray *percents)
+{
+  g_autofree char *prefix = g_strconcat (channel->name, "-", NULL);
+  list->prefix = prefix;
+  list->channel = channel;
+  column_list_open (list, channel->name);
+  if (channel->n_axes > 0)
+    add_columns_of_cells (list);
+  else
+    add_columns_of_codes (list, percents);
   column_list_add (list, (Column){ "counts", TYPE_COUNTS, COLUMN_MEASURED });
   column_list_close (list);
   list->prefix = NULL;
@@ -297,6 +314,7 @@ columns_new (
   ColumnList list = { schema, questions, g_array_new (FALSE, FALSE, sizeof (Column)),
     schema->channels.n_measured };
   add_frame_columns (&list);
+  add_metered_columns (&list);
   add_region_columns (&list);
   add_measure_columns (&list, NULL);
   column_list_open (&list, "channels");

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Works out exposure, white balance and light level from the engine's answers. */
+/* Works out exposure, metering, white balance and light level from the engine's answers. */
 
 #include "measures.h"
 
@@ -77,10 +77,15 @@ read_level (const Cell *cell)
 }
 
 static Value
+stops_above_grey (const Cell *cell, gdouble light)
+{
+  return number_value (log2 (light / middle_grey (&cell->result->schema->signal)));
+}
+
+static Value
 read_ev_error (const Cell *cell)
 {
-  return number_value (log2 (
-      pooled_answer (cell, cell->column->argument) / middle_grey (&cell->result->schema->signal)));
+  return stops_above_grey (cell, pooled_answer (cell, cell->column->argument));
 }
 
 static const Channel *
@@ -101,6 +106,15 @@ exposure_source (const ColumnList *list)
   return (Measured){ luma ? luma : gb };
 }
 
+static guint
+ask_light_of_luma (ColumnList *list)
+{
+  if (!list->has_asked_light)
+    list->light_question = ask_mean_light (list, exposure_source (list));
+  list->has_asked_light = TRUE;
+  return list->light_question;
+}
+
 static void
 add_exposure (ColumnList *list)
 {
@@ -114,8 +128,50 @@ add_exposure (ColumnList *list)
       ask_share_of (list, luma, 0, range.black), 0);
   add_measure (list, "highlights-clipped", read_pooled_answer, luma,
       ask_share_of (list, luma, range.white, INFINITY), 0);
-  add_measure (list, "ev-error", read_ev_error, luma, ask_mean_light (list, luma), 0);
+  add_measure (list, "ev-error", read_ev_error, luma, ask_light_of_luma (list), 0);
   column_list_close (list);
+}
+
+/* Zones with no samples are left out. */
+static gdouble
+weighted_mean_of_zones (const Cell *cell, Value (*read) (const Cell *))
+{
+  const RegionRules *rules = &cell->result->schema->regions;
+  gdouble sum = 0, total_weight = 0;
+  for (guint i = 0; i < rules->weights->len; i++) {
+    const gdouble weight = g_array_index (rules->weights, gdouble, i);
+    const Cell zone = { cell->column, cell->result, rules->named->len + i };
+    const Value value = weight > 0 ? read (&zone) : number_value (NAN);
+    if (!value.is_null) {
+      sum += weight * value.number;
+      total_weight += weight;
+    }
+  }
+  return sum / total_weight;
+}
+
+static Value
+read_metered_level (const Cell *cell)
+{
+  return number_value (weighted_mean_of_zones (cell, read_level));
+}
+
+static Value
+read_metered_ev_error (const Cell *cell)
+{
+  return stops_above_grey (cell, weighted_mean_of_zones (cell, read_pooled_answer));
+}
+
+void
+add_metered_columns (ColumnList *list)
+{
+  const Measured luma = exposure_source (list);
+  if (!list->schema->regions.weights || !luma.channel)
+    return;
+  list->prefix = "";
+  add_measure (list, "metered-level", read_metered_level, luma, 0, COLUMN_OF_FRAME);
+  add_measure (list, "metered-ev-error", read_metered_ev_error, luma, ask_light_of_luma (list),
+      COLUMN_OF_FRAME);
 }
 
 /* White balance asks for the light of red, then of blue, and then of the greens. */

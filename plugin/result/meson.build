@@ -1,10 +1,12 @@
 plugin_sources += files(
   'admission.c',
+  'bins.c',
   'channels.c',
   'columnlist.c',
   'columns.c',
   'fields.c',
   'measures.c',
+  'metering.c',
   'needs.c',
   'questions.c',
   'regions.c',

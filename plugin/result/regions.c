@@ -9,6 +9,7 @@
 #include "base/errors.h"
 #include "base/parse.h"
 #include "base/settings.h"
+#include "metering.h"
 
 /* 0.29 of 100 pixels is 29, although the double nearest to 0.29 is a little less. */
 #define FRACTION_TOLERANCE 1e-9
@@ -73,12 +74,13 @@ region_rules_init (RegionRules *rules, const GstStructure *settings, guint limit
   const GValue *named = gst_structure_get_value (settings, "regions");
   const guint n_named = gst_value_array_get_size (named);
   const guint columns = SETTING (settings, "grid-columns", uint),
-              rows = SETTING (settings, "grid-rows", uint);
+              rows = SETTING (settings, "grid-rows", uint),
+              least = columns || rows ? 1 : metering_own_grid (settings);
   *rules = (RegionRules){
     .named = g_array_new (FALSE, FALSE, sizeof (NamedRegion)),
     .names = g_ptr_array_new_with_free_func (g_free),
-    .grid_columns = columns || rows ? MAX (columns, 1) : 0,
-    .grid_rows = columns || rows ? MAX (rows, 1) : 0,
+    .grid_columns = MAX (columns, least),
+    .grid_rows = MAX (rows, least),
     .limit = limit,
     .detections = SETTING (settings, "roi-meta", boolean),
   };
@@ -87,7 +89,7 @@ region_rules_init (RegionRules *rules, const GstStructure *settings, guint limit
     return BAD_SETTING (error,
         "regions (%u), grid-columns=%u and grid-rows=%u make %u regions, and at most %u are "
         "allowed: the limits are %d regions, and %d for regions x channels x bins",
-        MAX (n_named, 1), columns, rows, rules->n_fixed, limit, CUHIST_MAX_REGIONS,
+        MAX (n_named, 1), rules->grid_columns, rules->grid_rows, rules->n_fixed, limit, CUHIST_MAX_REGIONS,
         CUHIST_MAX_COUNTERS);
 
   g_autoptr (GstStructure) whole_frame = gst_structure_new_empty (WHOLE_FRAME);
@@ -106,7 +108,10 @@ region_rules_init (RegionRules *rules, const GstStructure *settings, guint limit
   if (!check_names_differ (rules, error))
     return FALSE;
   g_ptr_array_add (rules->names, NULL);
-  return TRUE;
+  if (!metering_is_on (settings))
+    return TRUE;
+  rules->weights = metering_weights (settings, rules->grid_columns, rules->grid_rows, error);
+  return rules->weights != NULL;
 }
 
 void
@@ -114,6 +119,7 @@ region_rules_clear (RegionRules *rules)
 {
   g_clear_pointer (&rules->named, g_array_unref);
   g_clear_pointer (&rules->names, g_ptr_array_unref);
+  g_clear_pointer (&rules->weights, g_array_unref);
 }
 
 typedef struct {

@@ -17,6 +17,7 @@ typedef struct {
   GArray *named;    /* never empty: without any, the whole frame */
   GPtrArray *names; /* of those, then of the zones; NULL-terminated */
   guint grid_columns, grid_rows;
+  GArray *weights; /* of the zones, for metering; NULL without it */
   guint n_fixed; /* named regions and zones */
   guint limit;
   gboolean detections;

@@ -21,7 +21,7 @@ check_sums_fit (const Schema *schema, GError **error)
   const Channels *channels = &schema->channels;
   guint codes = 1;
   for (guint i = 0; i < channels->n_shown; i++)
-    codes = MAX (codes, channels->list[i].info->codes);
+    codes = MAX (codes, channel_n_tallies (&channels->list[i]));
   const guint most = CUHIST_MAX_COUNTERS / MAX (channels->n_shown, 1) / codes;
   return schema->regions.n_fixed <= most ||
       BAD_SETTING (error,
@@ -41,7 +41,7 @@ want_shown_channels (Schema *schema, gboolean sums, gboolean attach_meta)
     schema->region_wants[i] = (CuhistRegion){ sizeof (CuhistRegion), .skipped_channels = ~shown,
       .tallied_channels = sums && i < n_fixed ? shown : 0 };
   for (guint i = 0; attach_meta && i < channels->n_measured; i++) {
-    if (channels->list[i].info->codes <= MOST_SPARE_TALLIES)
+    if (channels->list[i].n_axes == 0 && channels->list[i].info->codes <= MOST_SPARE_TALLIES)
       schema->region_wants[0].tallied_channels |= 1u << i;
   }
 }

@@ -20,6 +20,24 @@ result_can_be_summed (const Result *result)
   return can;
 }
 
+static gboolean
+have_same_bins (const CuhistChannelInfo *a, const CuhistChannelInfo *b)
+{
+  return a->codes == b->codes && a->bins == b->bins &&
+      memcmp (a->edges, b->edges, (a->bins + 1) * sizeof *a->edges) == 0;
+}
+
+/* A joint channel's tallies are its cells, so they cannot be put in other bins. */
+static gboolean
+have_same_tallies (const Channel *a, const Channel *b)
+{
+  gboolean same = g_str_equal (a->name, b->name) && a->info->codes == b->info->codes &&
+      a->range.black == b->range.black && a->range.white == b->range.white;
+  for (guint axis = 0; same && axis < a->n_axes; axis++)
+    same = have_same_bins (a->axes[axis], b->axes[axis]);
+  return same;
+}
+
 gboolean
 sum_can_add (const Sum *sum, const Result *result)
 {
@@ -31,11 +49,8 @@ sum_can_add (const Sum *sum, const Result *result)
       g_strv_equal ((const char *const *) a->regions.names->pdata,
           (const char *const *) b->regions.names->pdata) &&
       a->signal.curve == b->signal.curve;
-  for (guint i = 0; same && i < a->channels.n_measured; i++) {
-    const Channel *first = &a->channels.list[i], *second = &b->channels.list[i];
-    same = g_str_equal (first->name, second->name) && first->info->codes == second->info->codes &&
-        first->range.black == second->range.black && first->range.white == second->range.white;
-  }
+  for (guint i = 0; same && i < a->channels.n_measured; i++)
+    same = have_same_tallies (&a->channels.list[i], &b->channels.list[i]);
   return same;
 }
 

@@ -29,6 +29,7 @@ GstClockTime gst_histogram_report_get_duration (GstHistogramReport *self);
 const char *gst_histogram_report_get_backend (GstHistogramReport *self);
 const char *gst_histogram_report_get_stream (GstHistogramReport *self);
 gint64 gst_histogram_report_get_source_id (GstHistogramReport *self);
+gdouble gst_histogram_report_get_number (GstHistogramReport *self, const char *field);
 guint gst_histogram_report_get_n_regions (GstHistogramReport *self);
 GstHistogramRegion *gst_histogram_report_get_region (GstHistogramReport *self, guint index);
 gint gst_histogram_report_find_region (GstHistogramReport *self, const char *name);
@@ -52,6 +53,32 @@ gdouble gst_histogram_channel_get_mean (GstHistogramChannel *self);
 gdouble gst_histogram_channel_get_stddev (GstHistogramChannel *self);
 gdouble gst_histogram_channel_get_number (GstHistogramChannel *self, const char *field);
 GBytes *gst_histogram_channel_get_counts (GstHistogramChannel *self);
+guint *gst_histogram_channel_get_axis_bins (GstHistogramChannel *self, guint *n_axes);
+
+/**
+ * GstHistogramComparison:
+ * @GST_HISTOGRAM_COMPARISON_CORRELATION: Pearson's; 1 if either is flat
+ * @GST_HISTOGRAM_COMPARISON_CHI_SQUARE: the sum of (p - q)^2 / p, where p is above 0
+ * @GST_HISTOGRAM_COMPARISON_INTERSECTION: the sum of the lesser of p and q
+ * @GST_HISTOGRAM_COMPARISON_BHATTACHARYYA: Hellinger's distance, from 0 to 1; 1 if either is empty
+ * @GST_HISTOGRAM_COMPARISON_CHI_SQUARE_ALT: the sum of 2 (p - q)^2 / (p + q), where that is defined
+ * @GST_HISTOGRAM_COMPARISON_KULLBACK_LEIBLER: the sum of p ln (p / q), where p is above 0; an empty
+ *   q is 1e-10
+ *
+ * As OpenCV's compareHist defines and numbers them, for bins p of the first histogram and q of the
+ * second.
+ */
+typedef enum {
+  GST_HISTOGRAM_COMPARISON_CORRELATION,
+  GST_HISTOGRAM_COMPARISON_CHI_SQUARE,
+  GST_HISTOGRAM_COMPARISON_INTERSECTION,
+  GST_HISTOGRAM_COMPARISON_BHATTACHARYYA,
+  GST_HISTOGRAM_COMPARISON_CHI_SQUARE_ALT,
+  GST_HISTOGRAM_COMPARISON_KULLBACK_LEIBLER,
+} GstHistogramComparison;
+
+gdouble gst_histogram_compare (
+    GBytes *first, GBytes *second, GstHistogramComparison comparison, gboolean normalize);
 
 #pragma GCC visibility pop
 
