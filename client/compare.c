@@ -7,7 +7,8 @@
 
 #include "cuhist.h"
 
-G_STATIC_ASSERT ((int) GST_HISTOGRAM_COMPARISON_KULLBACK_LEIBLER == CUHIST_COMPARISON_KULLBACK_LEIBLER);
+G_STATIC_ASSERT (
+    (int) GST_HISTOGRAM_COMPARISON_KULLBACK_LEIBLER == CUHIST_COMPARISON_KULLBACK_LEIBLER);
 
 /* Bytes from a file or a slice may have any alignment. */
 static guint64 *
@@ -36,8 +37,8 @@ gst_histogram_compare (
   g_return_val_if_fail (first != NULL && second != NULL, NAN);
   const gsize size = g_bytes_get_size (first);
   if (size != g_bytes_get_size (second) || size % sizeof (guint64) != 0) {
-    g_warning ("Histograms of %zu and %zu bytes cannot be compared: each needs 8 for each bin", size,
-        g_bytes_get_size (second));
+    g_warning ("Histograms of %zu and %zu bytes cannot be compared: each needs 8 for each bin",
+        size, g_bytes_get_size (second));
     return NAN;
   }
   g_autofree guint64 *a = unpack (first), *b = unpack (second);

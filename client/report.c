@@ -202,7 +202,8 @@ gst_histogram_report_get_number (GstHistogramReport *self, const char *field)
   g_return_val_if_fail (field != NULL, NAN);
   g_autofree char *name = g_ascii_strdown (field, -1);
   gdouble number;
-  if (histogram_read_number (self->fields, name, &number) || g_strv_contains (optional_fields, name))
+  if (histogram_read_number (self->fields, name, &number) ||
+      g_strv_contains (optional_fields, name))
     return number;
   g_autoptr (GstHistogramRegion) first = gst_histogram_report_get_region (self, 0);
   return first ? gst_histogram_region_get_number (first, field) : NAN;

@@ -12,9 +12,9 @@ build_packages=(build-essential meson pkg-config python3 libgstreamer1.0-dev
   libgstreamer-plugins-base1.0-dev libgstreamer-plugins-bad1.0-dev libgl-dev libegl-dev libcairo2-dev
   libgirepository1.0-dev gstreamer1.0-tools gstreamer1.0-plugins-base gstreamer1.0-plugins-good
   gstreamer1.0-plugins-bad gstreamer1.0-libav fonts-dejavu-core libjson-glib-dev libmicrohttpd-dev libjpeg-dev
-  libjs-chart.js)
+  libpng-dev libjs-chart.js)
 test_packages=(ffmpeg git locales debhelper python3-pytest python3-pytest-xdist python3-numpy python3-gi
-  gir1.2-gst-plugins-base-1.0 gir1.2-gst-rtsp-server-1.0 chromium chromium-driver python3-selenium bash-completion)
+  python3-opencv gir1.2-gst-plugins-base-1.0 gir1.2-gst-rtsp-server-1.0 chromium chromium-driver python3-selenium bash-completion)
 
 install_packages() {
   local package missing=() as_root=()

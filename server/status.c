@@ -75,7 +75,8 @@ read_curves (Curve *curves, const GstStructure *reading)
   n += read_curve (curves + n, reading, "b-counts");
   for (gint i = 0; n == 0 && i < gst_structure_n_fields (reading); i++) {
     const char *field = gst_structure_nth_field_name (reading, (guint) i);
-    n = g_str_has_suffix (field, COUNTS_SUFFIX) && !strchr (field, '+') && read_curve (curves, reading, field);
+    n = g_str_has_suffix (field, COUNTS_SUFFIX) && !strchr (field, '+') &&
+        read_curve (curves, reading, field);
   }
   return n;
 }

@@ -21,6 +21,7 @@ typedef struct {
   const char *type;
   const char *property;
   const char *naming_key; /* if it is not NAME that names the structure; NAME is then a field */
+  const char *path_key;   /* whose file is beside the settings file, unless its path is absolute */
 } GroupType;
 
 static const GroupType group_types[] = {
@@ -29,13 +30,14 @@ static const GroupType group_types[] = {
   { "histogramlog" },
   { "histogramscope" },
   { "histogramserver" },
-  { "region", "regions" },
+  { "region", "regions", .path_key = "mask" },
   { "channel", "channel-bins" },
   { "alarm", "alarms", "kind" },
 };
 
 typedef struct {
   SettingsFile *file;
+  const char *path;
   const char *element; /* its name, in any letter case */
   const GPtrArray *properties;
 } Reading;
@@ -171,6 +173,20 @@ new_item (const Group *group, const GroupType *type, GError **error)
   return NULL;
 }
 
+static gboolean
+set_path_field (const Reading *reading, const Entry *entry, GstStructure *structure, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (reading->path);
+  g_autofree char *path = g_path_is_absolute (entry->value) || !*entry->value
+      ? g_strdup (entry->value)
+      : g_build_filename (folder, entry->value, NULL);
+  if (!g_utf8_validate (path, -1, NULL))
+    return BAD_SETTING (error, "%s: %s=%.80s cannot be in a folder whose name is not UTF-8",
+        entry->where, entry->key, entry->value);
+  gst_structure_set (structure, entry->key, G_TYPE_STRING, path, NULL);
+  return TRUE;
+}
+
 /* The fields stay text. Whoever reads the structure knows their names and types. */
 static gboolean
 read_item (const Reading *reading, const Group *group, const GroupType *type, GError **error)
@@ -178,7 +194,8 @@ read_item (const Reading *reading, const Group *group, const GroupType *type, GE
   const Entry *name = group_find (group, "name");
   if (name)
     return BAD_SETTING (error, "%s: name is no key; the group's heading has it", name->where);
-  GstStructure *values = reading->file->values, *structure = new_item (group, type, error);
+  GstStructure *values = reading->file->values;
+  g_autoptr (GstStructure) structure = new_item (group, type, error);
   if (!structure)
     return FALSE;
   g_autofree char *item_where = where_is_item (type->property, structure);
@@ -186,14 +203,18 @@ read_item (const Reading *reading, const Group *group, const GroupType *type, GE
       reading->file->origins, g_ascii_strdown (item_where, -1), g_strdup (group->where));
   for (guint i = 0; i < group->entries->len; i++) {
     const Entry *entry = group->entries->pdata[i];
-    if (g_strcmp0 (entry->key, type->naming_key) != 0)
+    if (g_strcmp0 (entry->key, type->path_key) == 0) {
+      if (!set_path_field (reading, entry, structure, error))
+        return FALSE;
+    } else if (g_strcmp0 (entry->key, type->naming_key) != 0) {
       gst_structure_set (structure, entry->key, G_TYPE_STRING, entry->value, NULL);
+    }
   }
 
   GValue array = G_VALUE_INIT, item = G_VALUE_INIT;
   if (!gst_structure_has_field (values, type->property))
     gst_structure_take_value (values, type->property, g_value_init (&array, GST_TYPE_ARRAY));
-  g_value_take_boxed (g_value_init (&item, GST_TYPE_STRUCTURE), structure);
+  g_value_take_boxed (g_value_init (&item, GST_TYPE_STRUCTURE), g_steal_pointer (&structure));
   gst_value_array_append_and_take_value (
       (GValue *) gst_structure_get_value (values, type->property), &item);
   return TRUE;
@@ -241,7 +262,7 @@ settings_file_read (const char *path, GType element_type, const GPtrArray *prope
   };
   g_autoptr (GPtrArray) groups = key_file_read (path, &file->error);
   for (guint i = 0; !file->error && i < groups->len; i++)
-    read_group (&(Reading){ file, element, properties }, groups->pdata[i], &file->error);
+    read_group (&(Reading){ file, path, element, properties }, groups->pdata[i], &file->error);
   if (file->error)
     gst_structure_remove_all_fields (file->values);
   return file;

@@ -184,11 +184,14 @@ follow_region (Alarm *alarm, const Result *result, const Times *now)
 {
   const Region *region = &g_array_index (result->regions, Region, alarm->region);
   const gboolean is_renamed = g_strcmp0 (region->name, alarm->region_name) != 0;
-  if (is_renamed || alarm->run != result->header.run ||
+  const Footprint *footprint = result_footprint (result, (guint) alarm->region);
+  const guint shape_hash = footprint ? footprint->hash : 0;
+  if (is_renamed || alarm->run != result->header.run || alarm->shape_hash != shape_hash ||
       memcmp (&alarm->rect, &region->rect, sizeof alarm->rect) != 0)
     forget_frames (alarm, now);
   alarm->run = result->header.run;
   alarm->rect = region->rect;
+  alarm->shape_hash = shape_hash;
   if (is_renamed) {
     fall_quiet (alarm, &(Moment){ *now, alarm->last_value });
     g_free (alarm->region_name);

@@ -47,7 +47,7 @@ typedef struct {
   gpointer memory;
   char *region_name;
   CuhistRect rect;
-  guint run;
+  guint shape_hash, run;
 } Alarm;
 
 void alarm_observe (Alarm *alarm, const Result *result, const Times *times, GArray *spare_tallies);

@@ -5,8 +5,6 @@
 
 #include "cells.h"
 
-#include <math.h>
-
 #define LIT_LEVEL 0.01f
 #define LEAST_LIT_SHARE (1.0f / 16)
 
@@ -15,10 +13,12 @@ cells_contrast (const Cells *cells)
 {
   gfloat darkest[CELL_COLUMNS], brightest[CELL_COLUMNS];
   for (guint x = 0; x < CELL_COLUMNS; x++) {
-    darkest[x] = brightest[x] = cells->levels[0][x];
-    for (guint y = 1; y < CELL_ROWS; y++) {
-      darkest[x] = MIN (darkest[x], cells->levels[y][x]);
-      brightest[x] = MAX (brightest[x], cells->levels[y][x]);
+    darkest[x] = INFINITY;
+    brightest[x] = -INFINITY;
+    /* Given a NaN first, these two macros choose the other. */
+    for (guint y = 0; y < CELL_ROWS; y++) {
+      darkest[x] = MIN (cells->levels[y][x], darkest[x]);
+      brightest[x] = MAX (cells->levels[y][x], brightest[x]);
     }
   }
   for (guint half = CELL_COLUMNS / 2; half > 0; half /= 2) {
@@ -27,16 +27,16 @@ cells_contrast (const Cells *cells)
       brightest[x] = MAX (brightest[x], brightest[x + half]);
     }
   }
-  return brightest[0] - darkest[0];
+  return MAX (brightest[0] - darkest[0], 0);
 }
 
 gfloat
-cells_mean_of (const gfloat totals[CELL_COLUMNS])
+cells_mean_of (const Cells *cells, const gfloat totals[CELL_COLUMNS])
 {
   gfloat sum = 0;
   for (guint x = 0; x < CELL_COLUMNS; x += 4)
     sum += (totals[x] + totals[x + 1]) + (totals[x + 2] + totals[x + 3]);
-  return sum / N_CELLS;
+  return sum / (gfloat) cells_count (cells);
 }
 
 gfloat
@@ -45,9 +45,9 @@ cells_change (const Cells *from, const Cells *to)
   gfloat totals[CELL_COLUMNS] = { 0 };
   for (guint y = 0; y < CELL_ROWS; y++) {
     for (guint x = 0; x < CELL_COLUMNS; x++)
-      totals[x] += fabsf (to->levels[y][x] - from->levels[y][x]);
+      totals[x] += or_zero (fabsf (to->levels[y][x] - from->levels[y][x]));
   }
-  return cells_mean_of (totals);
+  return cells_mean_of (to, totals);
 }
 
 gfloat
@@ -56,9 +56,9 @@ cells_shift (const Cells *from, const Cells *to)
   gfloat totals[CELL_COLUMNS] = { 0 };
   for (guint y = 0; y < CELL_ROWS; y++) {
     for (guint x = 0; x < CELL_COLUMNS; x++)
-      totals[x] += to->levels[y][x] - from->levels[y][x];
+      totals[x] += or_zero (to->levels[y][x] - from->levels[y][x]);
   }
-  return cells_mean_of (totals);
+  return cells_mean_of (to, totals);
 }
 
 gfloat
@@ -71,7 +71,7 @@ cells_change_beyond (const Cells *from, const Cells *to, gfloat tolerance)
       totals[x] += size > tolerance ? size : 0;
     }
   }
-  return cells_mean_of (totals);
+  return cells_mean_of (to, totals);
 }
 
 gfloat
@@ -82,5 +82,5 @@ cells_lit_share (const Cells *a, const Cells *b)
     for (guint x = 0; x < CELL_COLUMNS; x++)
       lit += (a->levels[y][x] > LIT_LEVEL) | (b->levels[y][x] > LIT_LEVEL);
   }
-  return MAX ((gfloat) lit / N_CELLS, LEAST_LIT_SHARE);
+  return MAX ((gfloat) lit / (gfloat) cells_count (a), LEAST_LIT_SHARE);
 }

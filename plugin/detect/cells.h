@@ -6,15 +6,34 @@
 #pragma once
 
 #include <glib.h>
+#include <math.h>
 
 #define CELL_COLUMNS 32
 #define CELL_ROWS 18
 #define N_CELLS (CELL_COLUMNS * CELL_ROWS)
 
-typedef union {
-  gfloat levels[CELL_ROWS][CELL_COLUMNS];
-  gfloat all[N_CELLS];
+/* Those outside a region's shape are NaN, and are no part of anything that is worked out. */
+typedef struct {
+  union {
+    gfloat levels[CELL_ROWS][CELL_COLUMNS];
+    gfloat all[N_CELLS];
+  };
+  guint n_outside;
 } Cells;
+
+/* For a term of a sum that may have read a cell outside. */
+static inline gfloat
+or_zero (gfloat term)
+{
+  return isnan (term) ? 0 : term;
+}
+
+/* How many are inside, but at least 1. */
+static inline guint
+cells_count (const Cells *cells)
+{
+  return MAX (N_CELLS - cells->n_outside, 1);
+}
 
 /* From the darkest cell to the brightest. Most pictures have this much or more. */
 #define ORDINARY_CONTRAST 0.5f
@@ -25,8 +44,8 @@ gfloat cells_contrast (const Cells *cells);
 /* However few it uses, a level is a share of at least so many. */
 #define LEAST_SCALED_SPAN 256
 
-/* The mean over all cells, given a total for each column. */
-gfloat cells_mean_of (const gfloat totals[CELL_COLUMNS]);
+/* The mean over @cells, given a total for each column. */
+gfloat cells_mean_of (const Cells *cells, const gfloat totals[CELL_COLUMNS]);
 
 /* Means over all cells: of the size of the change; of the change with its sign; and of its size
  * where that is above @tolerance. */

@@ -17,6 +17,7 @@
 #define MOST_OFF_LEVEL 0.25
 #define LEAST_SHARE 0.25
 #define ROW_STEP 3
+#define N_ROWS (SWATCH_ROWS / ROW_STEP)
 /* In swatches. */
 #define LEAST_BAR_WIDTH 5
 /* Shares of a bar's width: how far off its place it may be, and how much of it may be hidden. */
@@ -30,6 +31,7 @@ enum {
   BLUE = 4,
   WHITE = RED | GREEN | BLUE,
   IMPURE,
+  OUTSIDE, /* the region's shape */
   N_COLORS
 };
 
@@ -51,18 +53,44 @@ find_colors (const guint32 *row, Limits limits, guint8 *restrict colors)
       color |= (code >= limits.least_on) << primary;
       is_impure |= (code > limits.most_off) & (code < limits.least_on);
     }
-    colors[x] = is_impure ? IMPURE : color;
+    colors[x] = row[x] == CUHIST_NO_SWATCH ? OUTSIDE : is_impure ? IMPURE : color;
   }
 }
 
+/* Where the bars are in a row, in swatches. */
+typedef struct {
+  gdouble yellow; /* its centre */
+  gdouble width;  /* of each; 0 if there are none */
+} Place;
+
+/* Of those from @from to @to. */
+static guint
+count_color (const guint8 *colors, guint color, gdouble from, gdouble to)
+{
+  const gint first = (gint) lround (from), end = (gint) lround (to);
+  guint n = 0;
+  for (gint x = MAX (first, 0); x < MIN (end, SWATCH_COLUMNS); x++)
+    n += colors[x] == color;
+  return n;
+}
+
+/* What is outside the shape counts neither way. A swatch of each edge may be either bar's. */
 static gboolean
 has_bar (const guint8 *colors, guint color, gdouble centre, gdouble width)
 {
-  const gint first = (gint) lround (centre - width / 2), end = (gint) lround (centre + width / 2);
-  guint shown = 0;
-  for (gint x = MAX (first, 0); x < MIN (end, SWATCH_COLUMNS); x++)
-    shown += colors[x] == color;
-  return shown >= (1 - MOST_HIDDEN) * width;
+  const gdouble from = centre - width / 2, to = centre + width / 2;
+  const guint outside = count_color (colors, OUTSIDE, from, to);
+  return count_color (colors, color, from, to) >=
+      (1 - MOST_HIDDEN) * (width - (outside ? outside + 2 : 0));
+}
+
+static gboolean
+has_bars_at (const guint8 *colors, Place place)
+{
+  gboolean has_all = has_bar (colors, WHITE, place.yellow - place.width, place.width);
+  for (guint i = 0; has_all && i < N_COLORED_BARS; i++)
+    has_all = has_bar (colors, bar_colors[i], place.yellow + i * place.width, place.width);
+  return has_all;
 }
 
 /* A quick test, which nearly every row of a picture fails. */
@@ -76,10 +104,11 @@ has_every_color (const guint8 *colors)
   return TRUE;
 }
 
-/* How many swatches of the row the seven bars take, or 0. */
-static gdouble
-width_of_bars (const guint8 *colors)
+static Place
+find_bars (const guint8 *colors)
 {
+  if (!has_every_color (colors))
+    return (Place){ 0 };
   guint counts[N_COLORS] = { 0 }, sums[N_COLORS] = { 0 };
   for (guint x = 0; x < SWATCH_COLUMNS; x++) {
     counts[colors[x]]++;
@@ -89,15 +118,40 @@ width_of_bars (const guint8 *colors)
   for (guint i = 0; i < N_COLORED_BARS; i++)
     centres[i] = (gdouble) sums[bar_colors[i]] / counts[bar_colors[i]] + 0.5;
 
-  const gdouble width = (centres[N_COLORED_BARS - 1] - centres[0]) / (N_COLORED_BARS - 1);
-  gboolean are_bars =
-      width >= LEAST_BAR_WIDTH && has_bar (colors, WHITE, centres[0] - width, width);
-  for (guint i = 0; are_bars && i < N_COLORED_BARS; i++) {
-    const gdouble place = centres[0] + i * width;
-    are_bars = fabs (centres[i] - place) <= MOST_OFFSET * width &&
-        has_bar (colors, bar_colors[i], place, width);
+  const Place place = { centres[0],
+    (centres[N_COLORED_BARS - 1] - centres[0]) / (N_COLORED_BARS - 1) };
+  gboolean are_even = place.width >= LEAST_BAR_WIDTH;
+  for (guint i = 0; are_even && i < N_COLORED_BARS; i++)
+    are_even = fabs (centres[i] - (place.yellow + i * place.width)) <= MOST_OFFSET * place.width;
+  return are_even && has_bars_at (colors, place) ? place : (Place){ 0 };
+}
+
+/* How many swatches inside the shape the seven bars take. */
+static gdouble
+swatches_of_bars (const guint8 *colors, Place place)
+{
+  const gdouble from = place.yellow - 1.5 * place.width,
+                length = (N_COLORED_BARS + 1) * place.width;
+  return fmax (length - count_color (colors, OUTSIDE, from, from + length), 0);
+}
+
+/* A row that the shape has cut bars out of has them if what is left is as in a fuller row. */
+static gdouble
+swatches_in_rows (guint8 rows[N_ROWS][SWATCH_COLUMNS])
+{
+  Place places[N_ROWS], widest = { 0 };
+  for (guint y = 0; y < N_ROWS; y++) {
+    places[y] = find_bars (rows[y]);
+    widest = places[y].width > widest.width ? places[y] : widest;
   }
-  return are_bars ? (N_COLORED_BARS + 1) * width : 0;
+  gdouble covered = 0;
+  for (guint y = 0; widest.width > 0 && y < N_ROWS; y++) {
+    if (places[y].width > 0)
+      covered += swatches_of_bars (rows[y], places[y]);
+    else if (memchr (rows[y], OUTSIDE, SWATCH_COLUMNS) && has_bars_at (rows[y], widest))
+      covered += swatches_of_bars (rows[y], widest);
+  }
+  return covered;
 }
 
 static gdouble
@@ -109,15 +163,11 @@ measure (const Observation *seen)
   const Range range = observed_swatch_range (seen);
   const Limits limits = { (guint) ceil (code_at_level (range, LEAST_ON_LEVEL)),
     (guint) code_at_level (range, MOST_OFF_LEVEL) };
-  gdouble covered = 0;
-  for (gsize y = ROW_STEP / 2; y < SWATCH_ROWS; y += ROW_STEP) {
-    guint8 colors[SWATCH_COLUMNS];
-    find_colors (swatches + y * SWATCH_COLUMNS, limits, colors);
-    if (has_every_color (colors))
-      covered += width_of_bars (colors);
-  }
-  return fmin (
-      covered * ROW_STEP / N_SWATCHES / (1 - result_bar_share (seen->result, seen->region)), 1);
+  guint8 rows[N_ROWS][SWATCH_COLUMNS];
+  for (gsize y = 0; y < N_ROWS; y++)
+    find_colors (swatches + (y * ROW_STEP + ROW_STEP / 2) * SWATCH_COLUMNS, limits, rows[y]);
+  const gdouble share = swatches_in_rows (rows) * ROW_STEP / count_swatches (seen, swatches);
+  return fmin (share / (1 - result_bar_share (seen->result, seen->region)), 1);
 }
 
 void

@@ -13,7 +13,7 @@
 static void
 ask (const Asking *asking)
 {
-  need_thumbnail (asking, CELL_COLUMNS, CELL_ROWS);
+  need_thumbnail (asking);
 }
 
 static Shots *
@@ -37,7 +37,7 @@ measure (const Observation *seen)
   if (!luma)
     return NAN;
   Shots *shots = shots_of (seen, luma);
-  if (!observed_thumbnail (seen, CELL_COLUMNS, CELL_ROWS, shots_next_picture (shots)->all))
+  if (!observed_thumbnail (seen, shots_next_picture (shots)))
     return NAN;
   shots_add (shots, seen->about);
   return shots_find_cut (shots, FALSE, seen->about);

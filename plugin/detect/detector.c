@@ -79,9 +79,10 @@ need_tallies (const Asking *asking, const char *channel)
 }
 
 void
-need_thumbnail (const Asking *asking, guint columns, guint rows)
+need_thumbnail (const Asking *asking)
 {
-  add_need (asking, (Need){ NEED_THUMBNAIL, .channel = LUMA, .columns = columns, .rows = rows });
+  add_need (asking,
+      (Need){ NEED_THUMBNAIL, .channel = LUMA, .columns = CELL_COLUMNS, .rows = CELL_ROWS });
 }
 
 void

@@ -25,8 +25,8 @@ void need_share (const Asking *asking, const char *channel, gdouble lowest, gdou
 void need_highlight_share (const Asking *asking, gdouble lowest);
 void need_legal_share (const Asking *asking, gdouble margin);
 void need_tallies (const Asking *asking, const char *channel);
-/* Of luma. All kinds must ask for the same size. */
-void need_thumbnail (const Asking *asking, guint columns, guint rows);
+/* Of luma. */
+void need_thumbnail (const Asking *asking);
 
 typedef struct {
   const char *name;

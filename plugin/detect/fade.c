@@ -19,7 +19,7 @@ typedef struct {
 static void
 ask (const Asking *asking)
 {
-  need_thumbnail (asking, CELL_COLUMNS, CELL_ROWS);
+  need_thumbnail (asking);
 }
 
 static Fades *
@@ -73,7 +73,7 @@ measure (const Observation *seen)
   Transitions *transitions = &((Fades *) *seen->memory)->transitions;
   Cells *cells = transitions_next_still (transitions, seen->about);
   if (cells) {
-    if (!observed_thumbnail (seen, CELL_COLUMNS, CELL_ROWS, cells->all))
+    if (!observed_thumbnail (seen, cells))
       return NAN;
     transitions_add (transitions, seen->about);
   }

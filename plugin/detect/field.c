@@ -17,7 +17,7 @@
 /* A bit for each cell of a view, and a word for each row, with an empty one above and below. */
 typedef struct {
   guint32 rows[CELL_ROWS + 2];
-} Mask;
+} CellSet;
 
 G_STATIC_ASSERT (CELL_COLUMNS <= 32);
 
@@ -41,34 +41,37 @@ noise_of (const View *view)
   for (guint y = 1; y + 1 < view->rows; y++) {
     for (guint x = 1; x + 1 < view->columns; x++) {
       const gfloat *cell = &view->levels[y * stride + x];
-      sizes[n++] = fabsf (
+      sizes[n] = fabsf (
           bend_at (cell, stride) - (bend_at (cell - 1, stride) + bend_at (cell + 1, stride)) / 2);
+      n += !isnan (sizes[n]);
     }
   }
   return n > 0 ? quantile_of (sizes, n, 0.5f) / gain : 0;
 }
 
-static Mask
+/* Of those inside the shape, at whose edge a cell has no bend, as at the picture's. */
+static CellSet
 smooth_cells (const View *view, gfloat tolerance)
 {
-  Mask smooth = { 0 };
+  CellSet smooth = { 0 };
   for (guint y = 0; y < view->rows; y++) {
     for (guint x = 0; x < view->columns; x++) {
       const gfloat *cell = &view->levels[y * view->columns + x];
       const gfloat across = x > 0 && x + 1 < view->columns ? bend_at (cell, 1) : 0,
                    down = y > 0 && y + 1 < view->rows ? bend_at (cell, view->columns) : 0;
-      smooth.rows[y + 1] |= (guint32) (fabsf (across) <= tolerance && fabsf (down) <= tolerance)
+      smooth.rows[y + 1] |= (guint32) (!isnan (*cell) && or_zero (fabsf (across)) <= tolerance &&
+                                or_zero (fabsf (down)) <= tolerance)
           << x;
     }
   }
   return smooth;
 }
 
-/* Takes out of @cells all that are joined to the first one in @row, and counts them. */
-static guint
-take_field (Mask *cells, guint row)
+/* Takes out of @cells all that are joined to the first one in @row. */
+static CellSet
+take_joined (CellSet *cells, guint row)
 {
-  Mask field = { 0 };
+  CellSet field = { 0 };
   field.rows[row] = cells->rows[row] & -cells->rows[row];
   for (guint32 grown = 1; grown;) {
     grown = 0;
@@ -79,26 +82,51 @@ take_field (Mask *cells, guint row)
       grown |= field.rows[y] ^ own;
     }
   }
-  guint n = 0;
-  for (guint y = row; y <= CELL_ROWS; y++) {
+  for (guint y = row; y <= CELL_ROWS; y++)
     cells->rows[y] &= ~field.rows[y];
-    n += (guint) __builtin_popcount (field.rows[y]);
-  }
+  return field;
+}
+
+static guint
+size_of (CellSet cells)
+{
+  guint n = 0;
+  for (guint y = 1; y <= CELL_ROWS; y++)
+    n += (guint) __builtin_popcount (cells.rows[y]);
   return n;
 }
 
 /* A caption leaves the field round it whole, and an edge across the picture parts it in two. */
 static guint
-largest_field (Mask smooth)
+largest_field (CellSet smooth)
 {
   guint largest = 0;
   for (guint row = 1; row <= CELL_ROWS; row++) {
     while (smooth.rows[row]) {
-      const guint size = take_field (&smooth, row);
+      const guint size = size_of (take_joined (&smooth, row));
       largest = MAX (largest, size);
     }
   }
   return largest;
+}
+
+/* A shape may be in several parts, and each has its own. */
+static guint
+largest_fields (const View *view, const CellSet *smooth)
+{
+  if (view->n_inside == view->columns * view->rows)
+    return largest_field (*smooth);
+  CellSet inside = smooth_cells (view, INFINITY);
+  guint total = 0;
+  for (guint row = 1; row <= CELL_ROWS; row++) {
+    while (inside.rows[row]) {
+      CellSet part = take_joined (&inside, row);
+      for (guint y = row; y <= CELL_ROWS; y++)
+        part.rows[y] &= smooth->rows[y];
+      total += largest_field (part);
+    }
+  }
+  return total;
 }
 
 /* The mean size of the fourth differences of every other one of @means, @across and @down apart. A
@@ -125,7 +153,7 @@ mottle_along (const Cells *means, const View *view, guint across, guint down)
 
 /* Patches too soft to have edges show in the means of two cells by two. */
 static gfloat
-mottle_of (const View *view, const Mask *smooth)
+mottle_of (const View *view, const CellSet *smooth)
 {
   Cells means;
   for (gsize y = 0; y + 1 < view->rows; y++) {
@@ -143,8 +171,8 @@ gdouble
 field_share (const View *view)
 {
   const gfloat noise = noise_of (view);
-  const Mask smooth = smooth_cells (view, fmaxf (BANDING * view->scale, NOISE_MEDIANS * noise));
-  const gdouble share = (gdouble) largest_field (smooth) / view_size (view);
+  const CellSet smooth = smooth_cells (view, fmaxf (BANDING * view->scale, NOISE_MEDIANS * noise));
+  const gdouble share = (gdouble) largest_fields (view, &smooth) / view->n_inside;
   if (share < LEAST_SHARE)
     return 0;
   const gfloat allowed = fmaxf (CODED_MOTTLE * view->scale, NOISE_MOTTLE * noise);

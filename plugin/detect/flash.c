@@ -92,7 +92,8 @@ measure (const Observation *seen)
   screening->recent[screening->n_frames++ % N_RECENT_FRAMES] = *seen->about;
   display_show (&screening->display, swatches, &screening->appearance);
 
-  const guint allowed = (guint) (seen->threshold * N_SWATCHES);
+  const guint n_inside = count_swatches (seen, swatches),
+              allowed = (guint) (seen->threshold * n_inside);
   const Excess excess = worse_excess (screening, seen, allowed);
   if (excess.swatches <= allowed)
     return screening->is_flashing ? wait_for_calm (screening, seen) : 0;
@@ -100,7 +101,7 @@ measure (const Observation *seen)
   if (!screening->is_flashing)
     *seen->about = frame_before (screening, seen->about, excess.lasted);
   screening->is_flashing = TRUE;
-  return (gdouble) excess.swatches / N_SWATCHES;
+  return (gdouble) excess.swatches / n_inside;
 }
 
 const Detector flash_detector = {

@@ -50,7 +50,7 @@ ask (const Asking *asking)
 {
   need_to_know_black (asking);
   need_tallies (asking, "diff");
-  need_thumbnail (asking, CELL_COLUMNS, CELL_ROWS);
+  need_thumbnail (asking);
 }
 
 /* The codes that a level is a share of. A thermal camera uses few of those that it has. */
@@ -111,12 +111,21 @@ share_past_noise (const Changes *changes, gdouble least, gdouble span)
   return (gdouble) beyond / (gdouble) changes->samples;
 }
 
+/* In the cell that has fewest. */
+static gdouble
+samples_in_cell (const Observation *seen, const Changes *changes, const Cells *cells)
+{
+  const Footprint *footprint = result_footprint (seen->result, seen->region);
+  const gdouble if_whole =
+      fmin ((gdouble) changes->samples / cells_count (cells), MOST_SAMPLES_IN_CELL);
+  return fmax (footprint ? if_whole * footprint->least_cover : if_whole, 1);
+}
+
 /* A sensor's noise averages out over a cell. A key frame's hardly does, and shows in the tail. */
 static gdouble
-noise_of_cells (const Changes *changes, gdouble span)
+noise_of_cells (const Changes *changes, gdouble samples, gdouble span)
 {
-  const gdouble deviation = change_of_all_but (changes, 0.5) / MEDIAN_PER_DEVIATION,
-                samples = CLAMP ((gdouble) changes->samples / N_CELLS, 1, MOST_SAMPLES_IN_CELL);
+  const gdouble deviation = change_of_all_but (changes, 0.5) / MEDIAN_PER_DEVIATION;
   const gdouble of_sensor = NOISE_DEVIATIONS * deviation / sqrt (samples),
                 of_codec = change_of_all_but (changes, TAIL_SHARE) - TAIL_DEVIATIONS * deviation;
   return fmin (fmax (of_sensor, of_codec), MOST_CELL_NOISE * span);
@@ -131,7 +140,9 @@ share_drifted (const Cells *from, const Cells *to, gdouble least, gdouble noise,
   if (change <= SHIFT_SHARE * tolerance)
     change = cells_change_beyond (from, to, (gfloat) tolerance);
   return fmin (
-      fmax (change, shift > fmax (SHIFT_SHARE * least, noise / sqrt (N_CELLS)) ? shift : 0) / span,
+      fmax (
+          change, shift > fmax (SHIFT_SHARE * least, noise / sqrt (cells_count (to))) ? shift : 0) /
+          span,
       1);
 }
 
@@ -181,7 +192,8 @@ share_changed (const Observation *seen, Rest *rest, const Cells *cells)
   const gdouble moved = share_past_noise (&changes, least, span);
   if (!rest->is_set)
     return moved;
-  rest->noise = fmax (rest->noise, noise_of_cells (&changes, span));
+  rest->noise =
+      fmax (rest->noise, noise_of_cells (&changes, samples_in_cell (seen, &changes, cells), span));
   const gdouble least_drift = least * faintness (contrast, span);
   return fmax (moved, share_drifted (&rest->cells, cells, least_drift, rest->noise, span));
 }
@@ -190,7 +202,7 @@ static gdouble
 measure (const Observation *seen)
 {
   Cells cells;
-  if (!observed_thumbnail_codes (seen, CELL_COLUMNS, CELL_ROWS, cells.all))
+  if (!observed_thumbnail_codes (seen, &cells))
     return NAN;
   Rest *rest = rest_of (seen);
   const gdouble share = share_changed (seen, rest, &cells);

@@ -43,6 +43,7 @@
 typedef struct {
   Marks marks;
   gfloat light, relief, clutter;
+  gfloat share_inside; /* of the marks that the view's rectangle has room for */
 } Survey;
 
 /* The weight of marks that agree less that of those that do not, and the two together. */
@@ -63,6 +64,24 @@ find_sizes (const View *view, Marks *sizes)
       sizes->ways[1].levels[y][x] =
           row[x] + row[x + stride] - (row - stride)[x] - row[x + 2 * stride];
   }
+}
+
+/* Makes flat those that reach outside the shape, and gives the share of the others. */
+static gfloat
+keep_to_shape (const View *view, Marks *sizes)
+{
+  if (view->n_inside == view->columns * view->rows)
+    return 1;
+  guint n_outside = 0;
+  for (guint way = 0; way < 2; way++) {
+    for (gfloat *size = sizes->ways[way].all; size < sizes->ways[way].all + N_CELLS; size++) {
+      n_outside += isnan (*size) != 0;
+      *size = or_zero (*size);
+    }
+  }
+  const guint n =
+      (MAX (view->columns, 3) - 3) * view->rows + (MAX (view->rows, 3) - 3) * view->columns;
+  return 1 - (gfloat) n_outside / (gfloat) MAX (n, 1);
 }
 
 /* The lower quartile of those that are not flat, which a few large objects do not change. */
@@ -87,8 +106,9 @@ WIDE_VECTORS static void
 survey_view (const View *view, Survey *survey)
 {
   gfloat mean_size;
-  *survey = (Survey){ .light = mean_of_values (view->levels, view_size (view)) };
+  *survey = (Survey){ .light = mean_of_values (view->inside, view->n_inside) };
   find_sizes (view, &survey->marks);
+  survey->share_inside = keep_to_shape (view, &survey->marks);
   survey->relief = relief_of (&survey->marks, FLAT * view->scale, &mean_size);
   survey->clutter = mean_size / survey->relief;
   const gfloat half_mark = 2 * survey->relief + ROUNDING * view->scale;
@@ -156,16 +176,17 @@ agreement_with (const Marks *learned, const Marks *marks, const View *view)
 }
 
 WIDE_VECTORS static gboolean
-is_recognised (const Landmarks *landmarks, const Marks *marks, const View *view)
+is_recognised (const Landmarks *landmarks, const Survey *now, const View *view)
 {
   gint net = 0;
   for (guint way = 0; way < 2; way++) {
     for (guint i = 0; i < N_CELLS; i++) {
-      const gfloat product = landmarks->recent.ways[way].all[i] * marks->ways[way].all[i];
+      const gfloat product = landmarks->recent.ways[way].all[i] * now->marks.ways[way].all[i];
       net += (product > CLEAR_PRODUCT) - (product < -CLEAR_PRODUCT);
     }
   }
-  return landmarks->age >= LEARNING_TIME && net > RECOGNISED_SHARE * 2 * view_size (view);
+  return landmarks->age >= LEARNING_TIME &&
+      net > RECOGNISED_SHARE * 2 * view->columns * view->rows * now->share_inside;
 }
 
 /* Darkness or fog may have left less of the view than there is noise. That does not excuse a view
@@ -245,7 +266,7 @@ landmarks_follow (
   Sighting sighting = { .clutter = now.clutter,
     .is_new = is_resized,
     .step = step,
-    .is_hidden = !is_recognised (landmarks, &now.marks, view) && hides (seen, view) };
+    .is_hidden = !is_recognised (landmarks, &now, view) && hides (seen, view) };
   if (sighting.is_hidden)
     return sighting;
   const gfloat difference = difference_from (landmarks, &now.marks, view);

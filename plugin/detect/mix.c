@@ -75,7 +75,7 @@ static inline gfloat
 texture_at (const Cells *cells, gsize x, gsize y)
 {
   const gfloat *cell = &cells->all[y * CELL_COLUMNS + x];
-  return square (cell[1] - cell[0]) + square (cell[CELL_COLUMNS] - cell[0]);
+  return or_zero (square (cell[1] - cell[0])) + or_zero (square (cell[CELL_COLUMNS] - cell[0]));
 }
 
 WIDE_VECTORS static gfloat
@@ -88,7 +88,7 @@ texture_of (const Cells *cells)
   }
   /* It has no neighbour, and was taken only to fill a vector. */
   totals[CELL_COLUMNS - 1] = 0;
-  return cells_mean_of (totals);
+  return cells_mean_of (cells, totals);
 }
 
 void
@@ -106,12 +106,12 @@ project (const Cells *from, const Cells *to, const Cells *change)
   gfloat along[CELL_COLUMNS] = { 0 }, power[CELL_COLUMNS] = { 0 };
   for (guint x = 0; x < CELL_COLUMNS; x++) {
     for (guint y = 0; y < CELL_ROWS; y++) {
-      const gfloat moved = to->levels[y][x] - from->levels[y][x];
-      along[x] += moved * change->levels[y][x];
+      const gfloat moved = or_zero (to->levels[y][x] - from->levels[y][x]);
+      along[x] += moved * or_zero (change->levels[y][x]);
       power[x] += moved * moved;
     }
   }
-  return (Projection){ cells_mean_of (along), cells_mean_of (power) };
+  return (Projection){ cells_mean_of (to, along), cells_mean_of (to, power) };
 }
 
 /* Gives the power of the difference. */
@@ -120,12 +120,13 @@ subtract (const Cells *from, const Cells *to, Cells *restrict difference)
 {
   for (guint i = 0; i < N_CELLS; i++)
     difference->all[i] = to->all[i] - from->all[i];
+  difference->n_outside = to->n_outside;
   gfloat power[CELL_COLUMNS] = { 0 };
   for (guint x = 0; x < CELL_COLUMNS; x++) {
     for (guint y = 0; y < CELL_ROWS; y++)
-      power[x] += square (difference->levels[y][x]);
+      power[x] += or_zero (square (difference->levels[y][x]));
   }
-  return cells_mean_of (power);
+  return cells_mean_of (to, power);
 }
 
 gfloat
@@ -198,11 +199,12 @@ count_votes (const Still *first, const Still *last, const Change *change)
       lost[x] += weakening * fabsf (weakening) * if_changed;
     }
   }
-  const gfloat weight = cells_mean_of (changed);
+  const Cells *cells = &change->cells;
+  const gfloat weight = cells_mean_of (cells, changed);
   if (weight <= 0)
     return (Votes){ .kept = 1 };
-  return (Votes){ 1 - weight / cells_mean_of (all), cells_mean_of (replaced) / weight,
-    fabsf (cells_mean_of (lost)) / weight };
+  return (Votes){ 1 - weight / cells_mean_of (cells, all), cells_mean_of (cells, replaced) / weight,
+    fabsf (cells_mean_of (cells, lost)) / weight };
 }
 
 /* With no texture to go by, only a fade to or from black or white can be told from a change of

@@ -32,9 +32,10 @@ typedef struct {
 static gboolean
 is_bar (const Cells *a, const Cells *b, Box line, gfloat faint)
 {
-  const gfloat first = a->levels[line.y][line.x];
+  gfloat first = NAN;
   for (gint y = line.y; y < line.y + line.height; y++) {
     for (gint x = line.x; x < line.x + line.width; x++) {
+      first = isnan (first) ? a->levels[y][x] : first;
       if (fabsf (a->levels[y][x] - first) > faint || fabsf (b->levels[y][x] - first) > faint)
         return FALSE;
     }
@@ -46,14 +47,17 @@ is_bar (const Cells *a, const Cells *b, Box line, gfloat faint)
 static gint
 rows_of_ticker (const Cells *a, const Cells *b)
 {
-  const gfloat mean_of_row = cells_change (a, b) * CELL_COLUMNS;
+  const gfloat mean = cells_change (a, b);
   gint rows = 0;
   for (; rows < MOST_TICKER_ROWS; rows++) {
     const gint y = CELL_ROWS - 1 - rows;
-    gfloat change = 0;
-    for (gint x = 0; x < CELL_COLUMNS; x++)
-      change += fabsf (a->levels[y][x] - b->levels[y][x]);
-    if (change >= mean_of_row)
+    gfloat change = 0, n_inside = 0;
+    for (gint x = 0; x < CELL_COLUMNS; x++) {
+      const gfloat size = fabsf (a->levels[y][x] - b->levels[y][x]);
+      change += or_zero (size);
+      n_inside += (gfloat) !isnan (size);
+    }
+    if (change >= mean * n_inside)
       break;
   }
   return rows;
@@ -105,6 +109,55 @@ start_of_block (gint index, gint length, gint block)
 {
   const gint last = blocks_in (length, block) - 1;
   return last > 0 ? MIN (index, last) * (length - block) / last : 0;
+}
+
+/* NaN if none of the four is inside. */
+static gfloat
+mean_of_neighbours (const Cells *cells, gint x, gint y)
+{
+  const gfloat neighbours[] = { x > 0 ? cells->levels[y][x - 1] : NAN,
+    x + 1 < CELL_COLUMNS ? cells->levels[y][x + 1] : NAN, y > 0 ? cells->levels[y - 1][x] : NAN,
+    y + 1 < CELL_ROWS ? cells->levels[y + 1][x] : NAN };
+  gfloat sum = 0, n = 0;
+  for (gsize i = 0; i < G_N_ELEMENTS (neighbours); i++) {
+    sum += or_zero (neighbours[i]);
+    n += (gfloat) !isnan (neighbours[i]);
+  }
+  return n > 0 ? sum / n : NAN;
+}
+
+/* A shape's edge would match in any two shots, so it is drawn out as the picture's is: as far as a
+ * block with one cell inside can reach. */
+static Cells
+drawn_out (const Cells *cells)
+{
+  Cells wider = *cells;
+  for (gint step = 0; cells->n_outside > 0 && step < BLOCK_COLUMNS + BLOCK_ROWS + 2 * REACH;
+       step++) {
+    const Cells before = wider;
+    for (gint i = 0; i < N_CELLS; i++) {
+      if (isnan (before.all[i]))
+        wider.all[i] = mean_of_neighbours (&before, i % CELL_COLUMNS, i / CELL_COLUMNS);
+    }
+  }
+  return wider;
+}
+
+/* Of a row of blocks. One that is mostly drawn out has so little detail that chance matches it. */
+static void
+find_says (gfloat *says, const Cells *cells, Box box, gint top)
+{
+  for (gint block = 0; block < MOST_BLOCKS_ACROSS; block++) {
+    const gint left = start_of_block (block, box.width, BLOCK_COLUMNS);
+    gint n_inside = 0;
+    for (gint y = top; y < top + BLOCK_ROWS; y++) {
+      for (gint x = left; x < left + BLOCK_COLUMNS; x++)
+        n_inside +=
+            !isnan (cells->levels[box.y + MIN (y, box.height - 1)][box.x + MIN (x, box.width - 1)]);
+    }
+    const gfloat share = (gfloat) n_inside / BLOCK_CELLS;
+    says[block] = block < blocks_in (box.width, BLOCK_COLUMNS) ? share * share : 0;
+  }
 }
 
 /* A row of blocks, each with the cells within its reach. The block is the last index, so that all
@@ -166,7 +219,8 @@ variance_of (const Sums *sums, gint block)
 
 /* A block's novelty is the share of its variance that its best match does not account for. */
 static void
-add_votes (Votes *votes, const Strip *from, const Strip *to, gint n_blocks, gfloat noise_variance)
+add_votes (
+    Votes *votes, const Strip *from, const Strip *to, const gfloat *says, gfloat noise_variance)
 {
   const Sums own = sums_at (from, from, REACH, REACH);
   gfloat best[MOST_BLOCKS_ACROSS] = { 0 };
@@ -184,10 +238,12 @@ add_votes (Votes *votes, const Strip *from, const Strip *to, gint n_blocks, gflo
     }
   }
   /* A flat block has no say. The others have the same, so a caption cannot outvote them. */
-  for (gint block = 0; block < n_blocks; block++) {
+  for (gint block = 0; block < MOST_BLOCKS_ACROSS; block++) {
+    if (says[block] == 0)
+      continue;
     const gfloat variance = variance_of (&own, block), total = variance + noise_variance;
-    votes->novelty += variance / total * (1 - best[block] / total);
-    votes->weight += variance / total;
+    votes->novelty += says[block] * variance / total * (1 - best[block] / total);
+    votes->weight += says[block] * variance / total;
   }
 }
 
@@ -195,15 +251,17 @@ gfloat
 novelty_between (const Cells *a, const Cells *b, gfloat noise)
 {
   const Box box = box_inside_bars (a, b, BAR_NOISES * noise);
-  const gint across = blocks_in (box.width, BLOCK_COLUMNS);
+  const Cells wide_a = drawn_out (a), wide_b = drawn_out (b);
   Votes votes = { 0 };
   for (gint row = 0; row < blocks_in (box.height, BLOCK_ROWS); row++) {
     const gint top = start_of_block (row, box.height, BLOCK_ROWS);
     Strip of_a, of_b;
-    cut_strip (&of_a, a, box, top);
-    cut_strip (&of_b, b, box, top);
-    add_votes (&votes, &of_a, &of_b, across, noise * noise);
-    add_votes (&votes, &of_b, &of_a, across, noise * noise);
+    gfloat says[MOST_BLOCKS_ACROSS];
+    find_says (says, a, box, top);
+    cut_strip (&of_a, &wide_a, box, top);
+    cut_strip (&of_b, &wide_b, box, top);
+    add_votes (&votes, &of_a, &of_b, says, noise * noise);
+    add_votes (&votes, &of_b, &of_a, says, noise * noise);
   }
   return votes.weight > 0 ? MIN (votes.novelty / votes.weight / UNRELATED, 1) : 1;
 }

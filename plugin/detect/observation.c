@@ -162,36 +162,56 @@ observed_field (const Observation *seen, const char *name)
 }
 
 static void
-look_up_levels (const gfloat *by_code, gfloat *cells, guint n_cells)
+look_up_levels (const gfloat *by_code, gfloat *cells)
 {
-  for (guint i = 0; i < n_cells; i++) {
-    const gint code = (gint) cells[i];
+  for (guint i = 0; i < N_CELLS; i++) {
+    const gint code = (gint) or_zero (cells[i]);
     cells[i] = by_code[code] + (cells[i] - (gfloat) code) * (by_code[code + 1] - by_code[code]);
   }
 }
 
-gboolean
-observed_thumbnail_codes (const Observation *seen, guint columns, guint rows, gfloat *codes)
+G_STATIC_ASSERT (FOOTPRINT_COLUMNS == CELL_COLUMNS && FOOTPRINT_ROWS == CELL_ROWS);
+
+static void
+keep_to_footprint (Cells *cells, const Footprint *footprint)
 {
-  const CuhistRegion *wants = &seen->result->schema->region_wants[seen->region];
-  return wants->thumbnail_columns == columns && wants->thumbnail_rows == rows &&
-      cuhist_result_thumbnail (seen->result->answers, seen->region, codes);
+  for (guint y = 0; y < CELL_ROWS; y++) {
+    for (guint x = 0; x < CELL_COLUMNS; x++) {
+      if (!(footprint->cells[y] >> x & 1))
+        cells->levels[y][x] = NAN;
+      cells->n_outside += isnan (cells->levels[y][x]) != 0;
+    }
+  }
 }
 
 gboolean
-observed_thumbnail (const Observation *seen, guint columns, guint rows, gfloat *levels)
+observed_thumbnail_codes (const Observation *seen, Cells *codes)
+{
+  const CuhistRegion *wants = &seen->result->schema->region_wants[seen->region];
+  if (wants->thumbnail_columns != CELL_COLUMNS || wants->thumbnail_rows != CELL_ROWS ||
+      !cuhist_result_thumbnail (seen->result->answers, seen->region, codes->all))
+    return FALSE;
+  const Footprint *footprint = result_footprint (seen->result, seen->region);
+  codes->n_outside = 0;
+  if (footprint)
+    keep_to_footprint (codes, footprint);
+  return TRUE;
+}
+
+gboolean
+observed_thumbnail (const Observation *seen, Cells *levels)
 {
   const Schema *schema = seen->result->schema;
   const CuhistRegion *wants = &schema->region_wants[seen->region];
-  if (!observed_thumbnail_codes (seen, columns, rows, levels))
+  if (!observed_thumbnail_codes (seen, levels))
     return FALSE;
   if (schema->sdr_levels) {
-    look_up_levels (schema->sdr_levels, levels, columns * rows);
+    look_up_levels (schema->sdr_levels, levels->all);
     return TRUE;
   }
   const Range range = schema->channels.list[wants->thumbnail_channel].range;
   const gfloat black = (gfloat) range.black, scale = (gfloat) (1 / (range.white - range.black));
-  for (guint i = 0; i < columns * rows; i++)
-    levels[i] = (levels[i] - black) * scale;
+  for (guint i = 0; i < N_CELLS; i++)
+    levels->all[i] = (levels->all[i] - black) * scale;
   return TRUE;
 }

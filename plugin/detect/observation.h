@@ -7,6 +7,7 @@
 
 #include <math.h>
 
+#include "cells.h"
 #include "result/result.h"
 
 typedef struct {
@@ -46,7 +47,6 @@ const guint64 *observed_tallies (const Observation *seen, const Channel *channel
 gdouble observed_legal_share (const Observation *seen, const Channel *channel, gdouble margin);
 /* Of a numeric field that results show, or that was needed. */
 gdouble observed_field (const Observation *seen, const char *name);
-/* These write each cell, row by row: its mean code, and the SDR level of that. */
-gboolean observed_thumbnail_codes (
-    const Observation *seen, guint columns, guint rows, gfloat *codes);
-gboolean observed_thumbnail (const Observation *seen, guint columns, guint rows, gfloat *levels);
+/* These write each cell's mean code, and the SDR level of that. */
+gboolean observed_thumbnail_codes (const Observation *seen, Cells *codes);
+gboolean observed_thumbnail (const Observation *seen, Cells *levels);

@@ -8,6 +8,7 @@
 #include "base/parse.h"
 #include "color_bars.h"
 #include "result/columns.h"
+#include "result/fields.h"
 
 #define DEFAULT_HYSTERESIS 0.1
 #define MAX_HOLD_SECONDS 86400
@@ -301,6 +302,12 @@ rule_find_region (const Rule *rule, const Schema *schema, GError **error)
   if (is_refused (rule, schema)) {
     (void) BAD_SETTING (
         error, "%s: cudahistogram has no room for what this needs: %s", where, schema->refusal);
+    return -1;
+  }
+  if (lacks_field (rule, schema) && g_str_has_prefix (rule->field, METERED_PREFIX) &&
+      !schema->regions.weights) {
+    (void) BAD_SETTING (
+        error, "%s: %.80s needs cudahistogram's metering to be set", where, rule->field);
     return -1;
   }
   if (lacks_field (rule, schema)) {

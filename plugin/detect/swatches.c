@@ -20,6 +20,17 @@ observed_swatches (const Observation *seen)
       : NULL;
 }
 
+guint
+count_swatches (const Observation *seen, const guint32 *swatches)
+{
+  if (!result_footprint (seen->result, seen->region))
+    return N_SWATCHES;
+  guint n = 0;
+  for (guint i = 0; i < N_SWATCHES; i++)
+    n += swatches[i] != CUHIST_NO_SWATCH;
+  return MAX (n, 1);
+}
+
 Range
 observed_swatch_range (const Observation *seen)
 {

@@ -16,6 +16,8 @@ void need_swatches (const Asking *asking);
 
 /* Row by row; NULL until the need is met. */
 const guint32 *observed_swatches (const Observation *seen);
+/* How many of them are inside the region's shape, but at least 1. The others read as black. */
+guint count_swatches (const Observation *seen, const guint32 *swatches);
 /* The codes of black and white in them, once there are some. */
 Range observed_swatch_range (const Observation *seen);
 

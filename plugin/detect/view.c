@@ -29,7 +29,7 @@ typedef struct {
 void
 need_view (const Asking *asking)
 {
-  need_thumbnail (asking, CELL_COLUMNS, CELL_ROWS);
+  need_thumbnail (asking);
 }
 
 /* Those of a region from @start that lie wholly inside the bars; all of them if none do. */
@@ -50,23 +50,39 @@ scale_of (const View *view, const Channel *luma)
   return fminf (fmaxf (view_spread (view) / FAINT_SPREAD, LEAST_SCALED_SPAN / span), 1);
 }
 
+/* FALSE if none is inside the shape. */
+static gboolean
+take_cells (View *view, const Cells *cells, Lines across, Lines down)
+{
+  view->columns = across.n;
+  view->rows = down.n;
+  for (gsize y = 0; y < down.n; y++) {
+    memcpy (&view->levels[y * across.n], &cells->levels[down.first + y][across.first],
+        across.n * sizeof (gfloat));
+  }
+  guint n = 0;
+  for (guint i = 0; i < across.n * down.n; i++) {
+    view->inside[n] = view->levels[i];
+    n += !isnan (view->levels[i]);
+  }
+  view->n_inside = n;
+  return n > 0;
+}
+
 gboolean
 observed_view (const Observation *seen, View *view)
 {
   Cells cells;
   const Channel *luma = observed_luma (seen);
-  if (!luma || !observed_thumbnail (seen, CELL_COLUMNS, CELL_ROWS, cells.all))
+  if (!luma || !observed_thumbnail (seen, &cells))
     return FALSE;
   const CuhistRect *inside = &seen->result->header.inside,
                    *rect = &g_array_index (seen->result->regions, Region, seen->region).rect;
   const Lines across = lines_inside (CELL_COLUMNS, rect->x, rect->width, inside->x, inside->width),
               down = lines_inside (CELL_ROWS, rect->y, rect->height, inside->y, inside->height);
-  view->columns = across.n;
-  view->rows = down.n;
-  for (gsize y = 0; y < down.n; y++) {
-    memcpy (&view->levels[y * across.n], &cells.levels[down.first + y][across.first],
-        across.n * sizeof (gfloat));
-  }
+  if (!take_cells (view, &cells, across, down) &&
+      !take_cells (view, &cells, (Lines){ 0, CELL_COLUMNS }, (Lines){ 0, CELL_ROWS }))
+    return FALSE;
   view->scale = scale_of (view, luma);
   return TRUE;
 }
@@ -147,6 +163,6 @@ gfloat
 view_spread (const View *view)
 {
   Ranking ranking;
-  rank_values (&ranking, view->levels, view_size (view));
+  rank_values (&ranking, view->inside, view->n_inside);
   return value_reaching (&ranking, 0.75f) - value_reaching (&ranking, 0.25f);
 }

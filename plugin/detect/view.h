@@ -12,18 +12,14 @@ typedef struct {
   /* What to scale a limit on small differences by: 1, or less for a deep sensor whose picture uses
    * few of its codes. */
   gfloat scale;
-  gfloat levels[N_CELLS]; /* SDR levels, row by row with no gaps */
+  gfloat levels[N_CELLS]; /* SDR levels, row by row with no gaps; NaN outside the shape */
+  guint n_inside;         /* not 0 */
+  gfloat inside[N_CELLS]; /* the levels that are not NaN */
 } View;
 
 void need_view (const Asking *asking);
-/* FALSE if the result has no thumbnail. */
+/* FALSE if the result has no thumbnail, or none of its cells is in the shape. */
 gboolean observed_view (const Observation *seen, View *view);
-
-static inline guint
-view_size (const View *view)
-{
-  return view->columns * view->rows;
-}
 
 /* These two take from 1 to so many values. */
 #define MOST_VALUES (2 * N_CELLS)

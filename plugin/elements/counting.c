@@ -14,11 +14,14 @@ start_result (const Counting *counting, Measurement *each, CuhistEngine *engine,
   g_array_set_size (counting->detections, 0);
   if (each->schema->regions.detections)
     frame_add_detections (frame, counting->input, counting->detections);
-  each->result = stream_start_result (each->stream, each->schema, &mapped,
-      (ResultHeader){ each->times, frame->source, counting->n }, counting->detections, error);
-  if (each->result)
-    each->engine_regions = g_array_ref (each->stream->engine_regions);
-  return each->result != NULL;
+  each->result =
+      stream_start_result (each->stream, each->schema, counting->method->placements, &mapped,
+          (ResultHeader){ each->times, frame->source, counting->n }, counting->detections, error);
+  if (!each->result)
+    return false;
+  each->engine_regions = g_array_ref (each->stream->engine_regions);
+  each->placement = placement_ref (each->stream->shaping.placements[frame->geometry.field]);
+  return true;
 }
 
 static bool

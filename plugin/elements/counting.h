@@ -18,7 +18,8 @@ typedef struct {
 
   Result *result;
   GArray *engine_regions;
-  gboolean has_begun; /* publishing has */
+  Placement *placement; /* that has their shapes; may be NULL */
+  gboolean has_begun;   /* publishing has */
 } Measurement;
 
 typedef struct {

@@ -15,6 +15,7 @@ measurement_clear (gpointer data)
   Measurement *measurement = data;
   g_clear_pointer (&measurement->result, result_unref);
   g_clear_pointer (&measurement->engine_regions, g_array_unref);
+  g_clear_pointer (&measurement->placement, placement_unref);
 }
 
 void

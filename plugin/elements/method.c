@@ -91,6 +91,10 @@ method_update (Method *method, gpointer element, MethodChange change, const Sign
     const Variant *kept = variant_at (method, i);
     made = add_variant (&next, element, *kept, kept->schema, change, error) != NULL;
   }
+  if (made)
+    next.placements = placements_new (
+        variant_at (&next, 0)->schema, method->placements, change != NEW_SETTINGS, error);
+  made = next.placements != NULL;
   method_clear (made ? method : &next);
   if (made)
     *method = next;
@@ -103,6 +107,7 @@ method_clear (Method *method)
   g_clear_pointer (&method->variants, g_array_unref);
   gst_clear_structure (&method->settings);
   g_clear_pointer (&method->needs, g_array_unref);
+  g_clear_pointer (&method->placements, placements_free);
 }
 
 Schema *

@@ -6,6 +6,7 @@
 
 #include "export/publisher.h"
 #include "memory/frame.h"
+#include "result/placements.h"
 
 /* It starts zeroed. */
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
       variants; /* a schema for each variant of the signal so far; NULL until there are good caps */
   GstStructure *settings;
   Needs *needs; /* its own too */
+  Placements *placements;
   Publishing publishing;
   guint step_x, step_y, frame_step, n_threads;
   CuhistField field;

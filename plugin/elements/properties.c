@@ -34,8 +34,10 @@ channels_blurb (void)
 {
   g_autoptr (GPtrArray) names = channel_names ();
   g_autofree char *list = g_strjoinv (", ", (char **) names->pdata);
-  g_autofree char *blurb = g_strdup_printf (
-      "Comma-separated names from %s. Two or three joined by + are a joint channel (empty = the format's colour channels)", list);
+  g_autofree char *blurb =
+      g_strdup_printf ("Comma-separated names from %s. Two or three joined by + are a joint "
+                       "channel (empty = the format's colour channels)",
+          list);
   return g_intern_string (blurb);
 }
 

@@ -22,6 +22,7 @@ stream_free (Stream *stream)
   publisher_flush (&stream->publisher);
   stream_leave_engine (stream);
   framing_clear (&stream->framing);
+  shaping_clear (&stream->shaping);
   g_atomic_rc_box_release (stream->name);
   g_clear_pointer (&stream->schema, schema_unref);
   g_clear_pointer (&stream->regions, g_array_unref);
@@ -71,11 +72,16 @@ stream_warn_of_regions (Stream *stream)
   if (!stream->has_new_regions)
     return;
   const CuhistRect picture = stream->geometry.picture;
-  const char *name = region_rules_find_outside (&stream->schema->regions, picture);
+  const RegionRules *rules = &stream->schema->regions;
+  const gint index = region_rules_find_outside (rules, stream->regions, picture);
+  const char *name = index < 0 ? NULL : rules->names->pdata[index];
   const GQuark region = g_quark_from_string (name);
   if (name && region != stream->outside_region)
     GST_ELEMENT_WARNING (stream->publisher.element, LIBRARY, SETTINGS,
-        ("regions, for %s: it is wholly outside the picture of %ux%u, so it has no samples", name,
+        ("regions, for %s: %s the picture of %ux%u, so it has no samples", name,
+            outline_is_shaped (&g_array_index (rules->named, Outline, index))
+                ? "its shape holds no pixel of"
+                : "it is wholly outside",
             picture.width, picture.height),
         ("in the stream \"%s\"", stream->name));
   stream->outside_region = region;
@@ -102,6 +108,7 @@ follow_schema (Stream *stream, Schema *schema)
     stream_forget_frame (stream);
   g_clear_pointer (&stream->schema, schema_unref);
   g_clear_pointer (&stream->regions, g_array_unref);
+  shaping_clear (&stream->shaping);
   stream->schema = schema_ref (schema);
 }
 
@@ -112,9 +119,12 @@ place_regions (Stream *stream)
   g_clear_pointer (&stream->engine_regions, g_array_unref);
   stream->engine_regions = g_array_sized_new (FALSE, FALSE, sizeof (CuhistRegion), n);
   g_array_set_size (stream->engine_regions, n);
-  for (guint i = 0; i < n; i++)
-    g_array_index (stream->engine_regions, CuhistRegion, i) = schema_region (stream->schema, i,
+  for (guint i = 0; i < n; i++) {
+    CuhistRegion *region = &g_array_index (stream->engine_regions, CuhistRegion, i);
+    *region = schema_region (stream->schema, i,
         geometry_place (&stream->geometry, g_array_index (stream->regions, Region, i).rect));
+    region->shape = shaping_shape (&stream->shaping, stream->geometry.field, i);
+  }
 }
 
 /* Returns how many detections were skipped. */
@@ -136,6 +146,7 @@ find_regions (Stream *stream, const Geometry *geometry, const GArray *detections
   g_clear_pointer (&stream->regions, g_array_unref);
   stream->regions = region_rules_apply (
       rules, geometry->picture, (const Detection *) detections->data, detections->len, &skipped);
+  shaping_bound (&stream->shaping, stream->regions);
   warn_of_skipping (stream, skipped);
   place_regions (stream);
   return skipped;
@@ -150,8 +161,8 @@ framing_pace (const Schema *schema)
 }
 
 Result *
-stream_start_result (Stream *stream, Schema *schema, const MappedFrame *mapped, ResultHeader header,
-    const GArray *detections, CuhistError *error)
+stream_start_result (Stream *stream, Schema *schema, Placements *placements,
+    const MappedFrame *mapped, ResultHeader header, const GArray *detections, CuhistError *error)
 {
   CuhistRect inside;
   if (!framing_follow (&stream->framing, framing_pace (schema), mapped, &inside, error))
@@ -167,10 +178,15 @@ stream_start_result (Stream *stream, Schema *schema, const MappedFrame *mapped, 
     header.active_y = (guint) inside.y;
     header.inside.x = header.inside.y = 0;
   }
+  if (!shaping_follow (&stream->shaping, placements, schema, &geometry, header.inside, error))
+    return NULL;
   header.width = geometry.picture.width;
   header.height = geometry.picture.height;
   header.skipped_detections = find_regions (stream, &geometry, detections);
   header.serial = stream->n_measured++;
   header.run = stream->run;
-  return result_new (schema, stream->name, &header, stream->regions);
+  Result *result = result_new (schema, stream->name, &header, stream->regions);
+  if (stream->shaping.footprints)
+    result->footprints = g_array_ref (stream->shaping.footprints);
+  return result;
 }

@@ -7,6 +7,7 @@
 #include "export/publisher.h"
 #include "framing.h"
 #include "memory/frame.h"
+#include "result/shaping.h"
 
 typedef struct {
   char *name; /* in an atomic reference-counted box */
@@ -21,6 +22,7 @@ typedef struct {
   /* Of the last measured frame. The geometry's picture is any active area. */
   Schema *schema;
   Geometry geometry;
+  Shaping shaping;
   /* Of that frame too: a Region each, and a CuhistRegion each. They never change, and serve the
    * next frame if it is like it. */
   GArray *regions, *engine_regions;
@@ -43,8 +45,8 @@ void stream_leave_engine (Stream *stream);
 
 /* A result with no answers yet, whose regions are then the stream's. It may use the engine to find
  * black bars. */
-Result *stream_start_result (Stream *stream, Schema *schema, const MappedFrame *mapped,
-    ResultHeader header, const GArray *detections, CuhistError *error);
+Result *stream_start_result (Stream *stream, Schema *schema, Placements *placements,
+    const MappedFrame *mapped, ResultHeader header, const GArray *detections, CuhistError *error);
 /* For a frame of this field. */
 CuhistHistory *stream_history (
     Stream *stream, CuhistField field, CuhistEngine *engine, CuhistError *error);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* A GVariant holds the schema, the stream's name, the header, the regions and the answers. */
+/* A GVariant holds the schema, the stream's name, the header, the regions, their footprints and the
+ * answers. */
 
 #include "savedresult.h"
 
@@ -9,14 +10,21 @@
 #include "savedschema.h"
 
 #define REGION_TYPE "(iiuumsi)"
-#define SAVED_TYPE "(" SAVED_SCHEMA_TYPE "sbaya" REGION_TYPE "ay)"
-#define SAVED_FORMAT "(@" SAVED_SCHEMA_TYPE "&sb@aya" REGION_TYPE "@ay)"
+#define SAVED_TYPE "(" SAVED_SCHEMA_TYPE "sbaya" REGION_TYPE "ayay)"
+#define SAVED_FORMAT "(@" SAVED_SCHEMA_TYPE "&sb@aya" REGION_TYPE "@ay@ay)"
 
 static GVariant *
 save_header (ResultHeader header)
 {
   header.backend = NULL;
   return g_variant_new_fixed_array (G_VARIANT_TYPE_BYTE, &header, sizeof header, 1);
+}
+
+static GVariant *
+save_footprints (const GArray *footprints)
+{
+  return g_variant_new_fixed_array (G_VARIANT_TYPE_BYTE, footprints ? footprints->data : NULL,
+      footprints ? footprints->len * sizeof (Footprint) : 0, 1);
 }
 
 static GVariant *
@@ -39,9 +47,10 @@ result_save (const Result *result)
     g_variant_builder_add (&regions, REGION_TYPE, region->rect.x, region->rect.y,
         region->rect.width, region->rect.height, label, region->id);
   }
-  g_autoptr (GVariant) saved = g_variant_ref_sink (g_variant_new (SAVED_FORMAT,
-      schema_save (result->schema), result->stream, g_str_equal (result->header.backend, "cuda"),
-      save_header (result->header), &regions, save_answers (result->answers)));
+  g_autoptr (GVariant) saved =
+      g_variant_ref_sink (g_variant_new (SAVED_FORMAT, schema_save (result->schema), result->stream,
+          g_str_equal (result->header.backend, "cuda"), save_header (result->header), &regions,
+          save_footprints (result->footprints), save_answers (result->answers)));
   return g_variant_get_data_as_bytes (saved);
 }
 
@@ -85,6 +94,20 @@ load_regions (const RegionRules *rules, GVariantIter *saved)
 }
 
 static gboolean
+load_footprints (Result *result, GVariant *saved)
+{
+  const gsize size = g_variant_get_size (saved), n = result->schema->regions.named->len;
+  if (size != n * sizeof (Footprint))
+    return size == 0;
+  result->footprints = g_array_append_vals (
+      g_array_new (FALSE, FALSE, sizeof (Footprint)), g_variant_get_data (saved), n);
+  gboolean are_valid = TRUE;
+  for (gsize i = 0; i < n; i++)
+    are_valid &= footprint_is_valid (&g_array_index (result->footprints, Footprint, i));
+  return are_valid;
+}
+
+static gboolean
 load_answers (Result *result, GVariant *saved)
 {
   const Schema *schema = result->schema;
@@ -106,12 +129,13 @@ result_load (GBytes *saved, GType producer)
 {
   g_autoptr (GVariant) whole =
       g_variant_ref_sink (g_variant_new_from_bytes (G_VARIANT_TYPE (SAVED_TYPE), saved, FALSE));
-  g_autoptr (GVariant) saved_schema = NULL, saved_header = NULL, saved_answers = NULL;
+  g_autoptr (GVariant) saved_schema = NULL, saved_header = NULL, saved_footprints = NULL,
+                       saved_answers = NULL;
   g_autoptr (GVariantIter) saved_regions = NULL;
   const char *name;
   gboolean on_gpu;
   g_variant_get (whole, SAVED_FORMAT, &saved_schema, &name, &on_gpu, &saved_header, &saved_regions,
-      &saved_answers);
+      &saved_footprints, &saved_answers);
 
   ResultHeader header;
   g_autoptr (Schema) schema = schema_load (saved_schema, producer);
@@ -121,5 +145,7 @@ result_load (GBytes *saved, GType producer)
   char *stream = g_atomic_rc_box_dup (strlen (name) + 1, (char *) name);
   g_autoptr (Result) result = result_new (schema, stream, &header, regions);
   g_atomic_rc_box_release (stream);
-  return load_answers (result, saved_answers) ? g_steal_pointer (&result) : NULL;
+  return load_footprints (result, saved_footprints) && load_answers (result, saved_answers)
+      ? g_steal_pointer (&result)
+      : NULL;
 }

@@ -312,6 +312,34 @@ add_stored_colors (Draft *draft)
   }
 }
 
+/* As the engine will resolve it; 1 if it is going to refuse. */
+static guint
+bins_of (const Signal *signal, const CuhistChannel *channel)
+{
+  CuhistPlan *plan = cuhist_plan_new (&signal->layout.format, channel, 1, NULL);
+  const guint bins = plan ? cuhist_plan_channel (plan, 0)->bins : 1;
+  cuhist_plan_unref (plan);
+  return bins;
+}
+
+static gboolean
+check_cells (const Signal *signal, const CuhistChannel *joint, GError **error)
+{
+  g_autoptr (GString) sizes = g_string_new (NULL);
+  guint64 cells = 1;
+  for (guint axis = 0; axis < joint->n_axes; axis++) {
+    const guint bins = bins_of (signal, &joint->axes[axis]);
+    g_string_append_printf (sizes, "%s%u", axis ? "x" : "", bins);
+    cells *= bins;
+  }
+  return cells <= CUHIST_MAX_BINS ||
+      BAD_SETTING (error,
+          "channels: %s has %s bins, and at most %d cells are allowed; give its axes fewer, in "
+          "bins "
+          "or channel-bins",
+          joint->name, sizes->str, CUHIST_MAX_BINS);
+}
+
 /* A joint channel's bins are its axes'. */
 static gboolean
 add_bins (Draft *draft, const GstStructure *settings, GError **error)
@@ -330,7 +358,10 @@ add_bins (Draft *draft, const GstStructure *settings, GError **error)
     if (channel->upper == 0 && channel->lower != 0)
       channel->upper = codes_of (draft->signal, channel);
   }
-  return TRUE;
+  gboolean fit = TRUE;
+  for (guint i = 0; fit && i < draft->channels->n_shown; i++)
+    fit = check_cells (draft->signal, &draft->wanted[i], error);
+  return fit;
 }
 
 static gboolean

@@ -11,9 +11,9 @@ typedef struct {
   const Schema *schema; /* only its signal, channels and regions are there yet */
   Questions *questions;
   GArray *columns;
-  guint n_channels;       /* it may read the first so many */
-  const char *prefix;     /* of the flat names of the columns to come */
-  const Channel *channel; /* whose own fields they are, if any's */
+  guint n_channels;         /* it may read the first so many */
+  const char *prefix;       /* of the flat names of the columns to come */
+  const Channel *channel;   /* whose own fields they are, if any's */
   gboolean has_asked_light; /* of luma, for exposure or metering; then this is the question */
   guint light_question;
 } ColumnList;

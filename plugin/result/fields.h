@@ -8,6 +8,7 @@
 
 #define EXPOSURE_PREFIX "exposure-"
 #define WHITE_BALANCE_PREFIX "white-balance-"
+#define METERED_PREFIX "metered-"
 #define LIGHT_PREFIX "light-"
 /* Their largest values over frames are MaxCLL and MaxFALL. */
 #define MAX_NITS LIGHT_PREFIX "max-nits"

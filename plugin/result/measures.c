@@ -169,9 +169,9 @@ add_metered_columns (ColumnList *list)
   if (!list->schema->regions.weights || !luma.channel)
     return;
   list->prefix = "";
-  add_measure (list, "metered-level", read_metered_level, luma, 0, COLUMN_OF_FRAME);
-  add_measure (list, "metered-ev-error", read_metered_ev_error, luma, ask_light_of_luma (list),
-      COLUMN_OF_FRAME);
+  add_measure (list, METERED_PREFIX "level", read_metered_level, luma, 0, COLUMN_OF_FRAME);
+  add_measure (list, METERED_PREFIX "ev-error", read_metered_ev_error, luma,
+      ask_light_of_luma (list), COLUMN_OF_FRAME);
 }
 
 /* White balance asks for the light of red, then of blue, and then of the greens. */

@@ -78,8 +78,8 @@ weights_of_pattern (const char *text, guint columns, guint rows, GError **error)
   GArray *weights = g_array_new (FALSE, FALSE, sizeof (gdouble));
   for (gint64 row = 0; row < rows; row++) {
     for (gint64 column = 0; column < columns; column++) {
-      const gdouble weight =
-          patterns[pattern]((Offset){ 2 * column + 1 - columns, 2 * row + 1 - rows, columns, rows });
+      const gdouble weight = patterns[pattern](
+          (Offset){ 2 * column + 1 - columns, 2 * row + 1 - rows, columns, rows });
       g_array_append_val (weights, weight);
     }
   }

@@ -4,57 +4,10 @@
 
 #include "regions.h"
 
-#include <math.h>
-
 #include "base/errors.h"
 #include "base/parse.h"
 #include "base/settings.h"
 #include "metering.h"
-
-/* 0.29 of 100 pixels is 29, although the double nearest to 0.29 is a little less. */
-#define FRACTION_TOLERANCE 1e-9
-
-enum {
-  X,
-  Y,
-  WIDTH,
-  HEIGHT,
-  UNIT,
-  N_FIELDS
-};
-
-typedef struct {
-  gdouble geometry[4]; /* a size of NaN reaches the picture's edge */
-  gboolean in_fractions;
-} NamedRegion;
-
-static gboolean
-read_named (const GstStructure *structure, NamedRegion *region, GError **error)
-{
-  static const char *const field_names[] = { "x", "y", "width", "height", "unit", NULL };
-  static const char *const units[] = { "pixel", "fraction", NULL };
-  g_autofree char *where = where_is_item ("regions", structure);
-  const GValue *fields[N_FIELDS];
-  *region = (NamedRegion){ { 0, 0, NAN, NAN } };
-  if (!read_fields (where, structure, field_names, fields, error))
-    return FALSE;
-  if (fields[UNIT]) {
-    g_autofree char *name = value_text (fields[UNIT]);
-    region->in_fractions = find_name (where, "unit", name, units, error);
-    if (region->in_fractions < 0)
-      return FALSE;
-  }
-
-  gboolean valid = TRUE;
-  for (int i = X; valid && i <= HEIGHT; i++) {
-    gdouble *number = &region->geometry[i];
-    valid = region->in_fractions
-        ? read_number (where, field_names[i], fields[i], 0, 1, number, error)
-        : read_whole_number (
-              where, field_names[i], fields[i], i < WIDTH ? G_MININT : 0, G_MAXINT, number, error);
-  }
-  return valid;
-}
 
 static gboolean
 check_names_differ (const RegionRules *rules, GError **error)
@@ -68,6 +21,26 @@ check_names_differ (const RegionRules *rules, GError **error)
   return TRUE;
 }
 
+static gboolean
+add_named (RegionRules *rules, const GValue *named, GError **error)
+{
+  const guint n_named = gst_value_array_get_size (named);
+  g_autoptr (GstStructure) whole_frame = gst_structure_new_empty (WHOLE_FRAME);
+  g_array_set_clear_func (rules->named, (GDestroyNotify) outline_clear);
+  for (guint i = 0; i < MAX (n_named, 1); i++) {
+    const GstStructure *structure =
+        n_named ? structure_at ("regions", named, i, error) : whole_frame;
+    if (!structure)
+      return FALSE;
+    Outline *outline = &g_array_index (g_array_set_size (rules->named, i + 1), Outline, i);
+    if (!outline_read (outline, structure, error))
+      return FALSE;
+    rules->has_shapes |= outline_is_shaped (outline);
+    g_ptr_array_add (rules->names, g_strdup (gst_structure_get_name (structure)));
+  }
+  return TRUE;
+}
+
 gboolean
 region_rules_init (RegionRules *rules, const GstStructure *settings, guint limit, GError **error)
 {
@@ -77,7 +50,7 @@ region_rules_init (RegionRules *rules, const GstStructure *settings, guint limit
               rows = SETTING (settings, "grid-rows", uint),
               least = columns || rows ? 1 : metering_own_grid (settings);
   *rules = (RegionRules){
-    .named = g_array_new (FALSE, FALSE, sizeof (NamedRegion)),
+    .named = g_array_new (FALSE, FALSE, sizeof (Outline)),
     .names = g_ptr_array_new_with_free_func (g_free),
     .grid_columns = MAX (columns, least),
     .grid_rows = MAX (rows, least),
@@ -89,19 +62,11 @@ region_rules_init (RegionRules *rules, const GstStructure *settings, guint limit
     return BAD_SETTING (error,
         "regions (%u), grid-columns=%u and grid-rows=%u make %u regions, and at most %u are "
         "allowed: the limits are %d regions, and %d for regions x channels x bins",
-        MAX (n_named, 1), rules->grid_columns, rules->grid_rows, rules->n_fixed, limit, CUHIST_MAX_REGIONS,
-        CUHIST_MAX_COUNTERS);
+        MAX (n_named, 1), rules->grid_columns, rules->grid_rows, rules->n_fixed, limit,
+        CUHIST_MAX_REGIONS, CUHIST_MAX_COUNTERS);
 
-  g_autoptr (GstStructure) whole_frame = gst_structure_new_empty (WHOLE_FRAME);
-  for (guint i = 0; i < MAX (n_named, 1); i++) {
-    const GstStructure *structure =
-        n_named ? structure_at ("regions", named, i, error) : whole_frame;
-    NamedRegion region;
-    if (!structure || !read_named (structure, &region, error))
-      return FALSE;
-    g_array_append_val (rules->named, region);
-    g_ptr_array_add (rules->names, g_strdup (gst_structure_get_name (structure)));
-  }
+  if (!add_named (rules, named, error))
+    return FALSE;
   for (guint i = 0; i < rules->grid_columns * rules->grid_rows; i++)
     g_ptr_array_add (rules->names,
         g_strdup_printf ("zone-%u-%u", i / rules->grid_columns, i % rules->grid_columns));
@@ -130,27 +95,13 @@ typedef struct {
 } List;
 
 static void
-add_region (List *list, Region region, gint64 x0, gint64 y0, gint64 x1, gint64 y1)
+add_region (List *list, Region region, CuhistRect rect)
 {
-  const gint64 width = list->picture.width, height = list->picture.height;
-  x0 = CLAMP (x0, 0, width);
-  y0 = CLAMP (y0, 0, height);
-  region.rect = (CuhistRect){ (int32_t) x0, (int32_t) y0, CLAMP (x1, x0, width) - x0,
-    CLAMP (y1, y0, height) - y0 };
   const gsize index = list->next - (Region *) list->regions->data;
+  region.rect = rect;
   if (index < list->rules->n_fixed)
     region.name = list->rules->names->pdata[index];
   *list->next++ = region;
-}
-
-static gint64
-to_pixels (const NamedRegion *region, gdouble position, gint64 size)
-{
-  if (isnan (position))
-    return size;
-  if (region->in_fractions)
-    position = position * (gdouble) size + FRACTION_TOLERANCE;
-  return (gint64) position;
 }
 
 /* Detectors mark the whole frame, of which the picture may be a part. The labels share a block. */
@@ -169,7 +120,9 @@ add_detections (List *list, const Detection *all, guint n)
       room += found->label_length + 1;
     }
     const gint64 x = found->x - list->picture.x, y = found->y - list->picture.y;
-    add_region (list, region, x, y, x + found->width, y + found->height);
+    add_region (list, region,
+        rect_clipped (
+            x, y, x + found->width, y + found->height, list->picture.width, list->picture.height));
   }
 }
 
@@ -197,18 +150,15 @@ region_rules_apply (const RegionRules *rules, CuhistRect picture, const Detectio
               n = rules->n_fixed + n_kept;
   GArray *regions = g_array_set_size (regions_new (n), n);
   List list = { rules, regions, picture, (Region *) regions->data };
-  for (guint i = 0; i < rules->named->len; i++) {
-    const NamedRegion *region = &g_array_index (rules->named, NamedRegion, i);
-    const gdouble *g = region->geometry;
-    add_region (&list, (Region){ 0 }, to_pixels (region, g[X], width),
-        to_pixels (region, g[Y], height), to_pixels (region, g[X] + g[WIDTH], width),
-        to_pixels (region, g[Y] + g[HEIGHT], height));
-  }
+  for (guint i = 0; i < rules->named->len; i++)
+    add_region (&list, (Region){ 0 },
+        outline_rect (&g_array_index (rules->named, Outline, i), width, height));
   const guint columns = rules->grid_columns, rows = rules->grid_rows;
   for (guint row = 0; row < rows; row++) {
     for (guint column = 0; column < columns; column++)
-      add_region (&list, (Region){ 0 }, column * width / columns, row * height / rows,
-          (column + 1) * width / columns, (row + 1) * height / rows);
+      add_region (&list, (Region){ 0 },
+          rect_clipped (column * width / columns, row * height / rows,
+              (column + 1) * width / columns, (row + 1) * height / rows, width, height));
   }
   if (n_kept > 0)
     add_detections (&list, detections, n_kept);
@@ -216,23 +166,16 @@ region_rules_apply (const RegionRules *rules, CuhistRect picture, const Detectio
   return regions;
 }
 
-static gboolean
-misses (gdouble start, gdouble length, guint size)
-{
-  return start >= size || (start < 0 && start + length <= 0);
-}
-
-const char *
-region_rules_find_outside (const RegionRules *rules, CuhistRect picture)
+gint
+region_rules_find_outside (const RegionRules *rules, const GArray *regions, CuhistRect picture)
 {
   for (guint i = 0; picture.width > 0 && picture.height > 0 && i < rules->named->len; i++) {
-    const NamedRegion *region = &g_array_index (rules->named, NamedRegion, i);
-    const gdouble *g = region->geometry;
-    if (misses (g[X], g[WIDTH], region->in_fractions ? 1 : picture.width) ||
-        misses (g[Y], g[HEIGHT], region->in_fractions ? 1 : picture.height))
-      return rules->names->pdata[i];
+    const Outline *outline = &g_array_index (rules->named, Outline, i);
+    if (outline_is_shaped (outline) ? g_array_index (regions, Region, i).rect.width == 0
+                                    : outline_misses (outline, picture.width, picture.height))
+      return (gint) i;
   }
-  return NULL;
+  return -1;
 }
 
 gint

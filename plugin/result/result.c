@@ -28,6 +28,7 @@ result_clear (gpointer data)
   schema_unref (result->schema);
   g_atomic_rc_box_release (result->stream);
   g_array_unref (result->regions);
+  g_clear_pointer (&result->footprints, g_array_unref);
   cuhist_result_free (result->answers);
   g_free (result->max_fall);
 }
@@ -36,6 +37,15 @@ void
 result_unref (Result *result)
 {
   g_atomic_rc_box_release_full (result, result_clear);
+}
+
+const Footprint *
+result_footprint (const Result *result, guint region)
+{
+  const GArray *all = result->footprints;
+  const Footprint *footprint =
+      all && region < all->len ? &g_array_index (all, Footprint, region) : NULL;
+  return footprint && footprint->hash != 0 ? footprint : NULL;
 }
 
 static gdouble
@@ -47,6 +57,9 @@ overlap (gint64 a, gint64 a_length, gint64 b, gint64 b_length)
 gdouble
 result_bar_share (const Result *result, guint region)
 {
+  const Footprint *footprint = result_footprint (result, region);
+  if (footprint)
+    return footprint->bar_share;
   const CuhistRect *inside = &result->header.inside,
                    *rect = &g_array_index (result->regions, Region, region).rect;
   const gdouble area = overlap (rect->x, rect->width, inside->x, inside->width) *

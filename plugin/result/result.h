@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "footprint.h"
 #include "schema.h"
 #include "signal/source.h"
 #include "signal/times.h"
@@ -28,6 +29,7 @@ typedef struct {
   char *stream; /* its name, in an atomic reference-counted box */
   ResultHeader header;
   GArray *regions;
+  GArray *footprints; /* of the named regions; NULL if none is shaped, and in a sum */
   CuhistResult *answers;
   gboolean is_summary;
   gdouble *max_fall; /* by region, in a summary that has light levels */
@@ -39,6 +41,8 @@ Result *result_ref (Result *result);
 void result_unref (Result *result);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Result, result_unref)
 
+/* NULL for a rectangle. */
+const Footprint *result_footprint (const Result *result, guint region);
 /* The share of a region that is black bars; 0 if it is nothing else. */
 gdouble result_bar_share (const Result *result, guint region);
 

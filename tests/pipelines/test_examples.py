@@ -3,6 +3,7 @@
 
 import json
 import math
+import re
 import subprocess
 import sys
 
@@ -10,15 +11,25 @@ import pytest
 from pipelines import BUILD, ENVIRONMENT, ROOT, need_gpu
 
 
-def output_of(*command, **variables):
+def output_of(*command, input=None, **variables):
     return subprocess.check_output(
-        command, env={**ENVIRONMENT, **variables}, text=True, timeout=120
+        command, env={**ENVIRONMENT, **variables}, text=True, timeout=120, input=input
     )
+
+
+def output_with_introspection(*command, input=None):
+    pytest.importorskip("gi")
+    client = BUILD / "client"
+    if not (client / "GstHistogram-1.0.typelib").exists():
+        pytest.skip("built without introspection")
+    return output_of(*command, input=input, GI_TYPELIB_PATH=client, LD_LIBRARY_PATH=client)
 
 
 def test_auto_exposure_converges():
     lines = output_of(BUILD / "examples" / "auto-exposure").splitlines()
-    scene = sum(2 ** (5 * x / 320) for x in range(80, 240)) / 160
+    # The sum of the weights in each column of zones.
+    weights = [3, 8, 9, 8, 3]
+    scene = sum(weights[x // 64] * 2 ** (5 * x / 320) for x in range(320)) / (64 * sum(weights))
     assert 3 < len(lines) < 15
     assert float(lines[-1].split()[3].rstrip(",")) == pytest.approx(
         math.log2(0.18 * 255 / scene), abs=0.05
@@ -42,17 +53,14 @@ def test_engine_alone_on_cuda():
     ]
 
 
+def test_matching_by_colour():
+    lines = output_with_introspection(sys.executable, ROOT / "examples" / "match_colors.py")
+    assert re.findall(r"is (\w+)", lines) == ["Ben", "Di", "Ada", "Cy"]
+
+
 def test_detections_in_python():
-    pytest.importorskip("gi")
-    client = BUILD / "client"
-    if not (client / "GstHistogram-1.0.typelib").exists():
-        pytest.skip("built without introspection")
-    lines = output_of(
-        sys.executable,
-        ROOT / "examples" / "detections.py",
-        GI_TYPELIB_PATH=client,
-        LD_LIBRARY_PATH=client,
-    ).splitlines()
+    example = ROOT / "examples" / "detections.py"
+    lines = output_with_introspection(sys.executable, example).splitlines()
     assert len(lines) == 9
     assert lines[6:] == [
         "tomato r [0, 0, 0, 4000]",
