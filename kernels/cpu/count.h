@@ -82,6 +82,10 @@ void cuhist_count_unclipped (const Walk *walk);
 /* Completes the counters of an unclipped span that has riders, after the last of its walks. */
 void cuhist_add_riders (const PassList *list, const Destination *destination);
 
+/* A bit for each of @n samples of @grid, @step apart from (@x, @y), up to STENCIL_BITS of them,
+ * that is in @shape. They must be in its bounds. NULL has them all. */
+uint32_t cuhist_samples_in_shape (const CuhistShape *shape, const CuhistComponent *grid, uint32_t x,
+    uint32_t y, uint32_t n, uint32_t step);
 /* For one span, whose region has a shape. */
 void cuhist_count_shaped (const Work *work, const Walk *walk);
 

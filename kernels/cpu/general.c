@@ -33,28 +33,35 @@ count_color (const Loop *restrict loop, uint32_t color, uint32_t tally)
 }
 
 PORTABLE void
+count_sample (const Loop *restrict loop, PassKind kind, Access access, uint32_t column, uint32_t y)
+{
+  const uint32_t tables = tables_of_kind (kind);
+  uint32_t tallies[MAX_TABLES] = { 0 };
+  find_tallies (
+      &loop->sampler, &loop->pass, kind, access, loop->span.x + column * loop->step_x, y, tallies);
+#pragma GCC unroll 4
+  for (uint32_t i = 0; i < tables; i++) {
+    if (tables == 1)
+      loop->lanes[0][column % WORD_LANES * loop->lane_step + tallies[0]]++;
+    else if (kind == PASS_UNCLIPPED)
+      count_color (loop, i, tallies[i]);
+    else if (loop->lanes[i])
+      loop->lanes[i][tallies[i]]++;
+  }
+}
+
+PORTABLE void
 count_samples (const Loop *restrict loop, PassKind kind, Access access)
 {
   const Span *span = &loop->span;
-  const uint32_t tables = tables_of_kind (kind);
+  const CuhistComponent *grid = &loop->sampler.current[loop->pass.component].layout;
   for (uint32_t row = 0; row < span->rows; row++) {
-    for (uint32_t column = 0; column < span->columns; column++) {
-      uint32_t tallies[MAX_TABLES] = { 0 };
-      const uint32_t x = span->x + column * loop->step_x, y = span->y + row * loop->step_y;
-      if (loop->shape &&
-          !stencil_has_sample (loop->shape->words, &loop->shape->stencil,
-              &loop->sampler.current[loop->pass.component].layout, x, y))
-        continue;
-      find_tallies (&loop->sampler, &loop->pass, kind, access, x, y, tallies);
-#pragma GCC unroll 4
-      for (uint32_t i = 0; i < tables; i++) {
-        if (tables == 1)
-          loop->lanes[0][column % WORD_LANES * loop->lane_step + tallies[0]]++;
-        else if (kind == PASS_UNCLIPPED)
-          count_color (loop, i, tallies[i]);
-        else if (loop->lanes[i])
-          loop->lanes[i][tallies[i]]++;
-      }
+    const uint32_t y = span->y + row * loop->step_y;
+    for (uint32_t first = 0; first < span->columns; first += STENCIL_BITS) {
+      uint32_t bits = cuhist_samples_in_shape (loop->shape, grid, span->x + first * loop->step_x, y,
+          span->columns - first, loop->step_x);
+      for (; bits; bits &= bits - 1)
+        count_sample (loop, kind, access, first + (uint32_t) __builtin_ctz (bits), y);
     }
   }
 }

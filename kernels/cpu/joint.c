@@ -5,13 +5,10 @@
  * sample by sample. */
 
 #include "count.h"
+#include "hsv.h"
 #include "lines.h"
 
 _Static_assert(sizeof (Line) <= UNPACKED_ROW_BYTES, "a row of a patch has room for a line");
-
-/* A row's loops take so many samples at a time, and so overrun its end. */
-#define AT_ONCE 16
-_Static_assert(UNPACKED_COLUMNS % AT_ONCE == 0, "the overrun stays in the row");
 
 typedef struct {
   const Walk *walk;
@@ -21,14 +18,6 @@ typedef struct {
   bool converts; /* it reads through the colour matrix; else these stored components, or -1 */
   int components[CUHIST_MAX_AXES];
 } Reading;
-
-/* One row of a patch, in three channels. */
-typedef struct {
-  const uint8_t *starts[CUHIST_MAX_AXES];
-  size_t n;
-  bool words;
-  uint32_t depth;
-} Row;
 
 /* Reading */
 
@@ -47,9 +36,7 @@ plan_reading (Reading *reading)
 {
   const Walk *walk = reading->walk;
   const PassKind kind = walk->pass->kind;
-  const CuhistComponent *grid = &walk->sampler->current[walk->pass->component].layout;
-  if ((kind != PASS_HSV && !is_joint (kind)) || walk->step_x > 1 || (walk->shape && grid->log2_x) ||
-      (walk->shape && kind == PASS_HSV))
+  if (!(is_joint (kind) || (kind == PASS_HSV && !walk->shape)) || walk->step_x > 1)
     return false;
   if (is_joint (kind))
     reading->joint = *joint_of (walk->sampler, walk->pass);
@@ -99,71 +86,51 @@ read_patch (const Reading *reading, PatchArea area, Unpacked rooms[MAX_TABLES], 
   return !reading->converts || cuhist_convert_patch (reading->walk, area, rooms);
 }
 
-/* Deriving */
+/* Finding cells */
 
+/* It follows even_cell (), in 16 bits, which hold any cell's number. */
 PORTABLE void
-codes_in_row (const Row *row, size_t i, bool words, bool to_hsv, uint32_t *codes)
+store_even_cells (Row row, bool words, const Joint *joint, uint32_t *restrict cells)
 {
-  for (int k = 0; k < CUHIST_MAX_AXES; k++)
-    codes[k] = words ? ((const uint16_t *) row->starts[k])[i] : row->starts[k][i];
-  if (to_hsv)
-    hsv_of_rgb (codes, words ? row->depth : 8);
-}
-
-PORTABLE void
-store_hsv (Row row, bool words, uint8_t *restrict h, uint8_t *restrict s, uint8_t *restrict v)
-{
-  for (size_t i = 0; i < round_up (row.n, AT_ONCE); i++) {
-    uint32_t codes[CUHIST_MAX_AXES];
-    codes_in_row (&row, i, words, true, codes);
-    h[i] = (uint8_t) codes[0];
-    s[i] = (uint8_t) codes[1];
-    v[i] = (uint8_t) codes[2];
+  uint16_t fractions[CUHIST_MAX_AXES], wholes[CUHIST_MAX_AXES], strides[CUHIST_MAX_AXES];
+  for (int k = 0; k < CUHIST_MAX_AXES; k++) {
+    fractions[k] = (uint16_t) joint->axes[k].scale;
+    strides[k] = (uint16_t) joint->axes[k].stride;
+    wholes[k] = (uint16_t) ((joint->axes[k].scale >> SCALE_BITS) * strides[k]);
+  }
+  for (size_t i = 0; i < round_up (row.n, ROW_VECTOR); i++) {
+    uint16_t cell = 0;
+    for (int k = 0; k < CUHIST_MAX_AXES; k++) {
+      const uint32_t code = code_in_row (&row, k, i, words);
+      cell += (code * fractions[k] >> SCALE_BITS) * strides[k] + code * wholes[k];
+    }
+    cells[i] = cell;
   }
 }
 
-VECTORISED (static, find_hsv, (const Row *row, uint8_t *const *to), (row, to))
+VECTORISED (static, find_even_cells, (const Joint *joint, const Row *row, uint32_t *cells),
+    (joint, row, cells))
 {
   if (row->words)
-    store_hsv (*row, true, to[0], to[1], to[2]);
+    store_even_cells (*row, true, joint, cells);
   else
-    store_hsv (*row, false, to[0], to[1], to[2]);
-}
-
-PORTABLE void
-store_even_cells (Row row, bool words, bool to_hsv, Joint joint, uint32_t *restrict cells)
-{
-  for (size_t i = 0; i < round_up (row.n, AT_ONCE); i++) {
-    uint32_t codes[CUHIST_MAX_AXES];
-    codes_in_row (&row, i, words, to_hsv, codes);
-    cells[i] = even_cell (&joint, codes);
-  }
-}
-
-VECTORISED (static, find_even_cells, (const Reading *reading, const Row *row, uint32_t *cells),
-    (reading, row, cells))
-{
-  if (reading->to_hsv && row->words)
-    store_even_cells (*row, true, true, reading->joint, cells);
-  else if (reading->to_hsv)
-    store_even_cells (*row, false, true, reading->joint, cells);
-  else if (row->words)
-    store_even_cells (*row, true, false, reading->joint, cells);
-  else
-    store_even_cells (*row, false, false, reading->joint, cells);
+    store_even_cells (*row, false, joint, cells);
 }
 
 static void
-find_mapped_cells (const Reading *reading, Row row, uint32_t *restrict cells)
+find_cells (const Reading *reading, Row row, uint32_t *restrict cells)
 {
-  uint8_t hsv[CUHIST_MAX_AXES][UNPACKED_COLUMNS];
-  if (reading->to_hsv) {
-    find_hsv (&row, (uint8_t *[]){ hsv[0], hsv[1], hsv[2] });
-    row = (Row){ { hsv[0], hsv[1], hsv[2] }, row.n };
+  uint8_t hsv[3][UNPACKED_COLUMNS];
+  if (reading->to_hsv)
+    row = cuhist_row_to_hsv (&row, (uint8_t *[]){ hsv[0], hsv[1], hsv[2] });
+  if (reading->joint.is_even) {
+    find_even_cells (&reading->joint, &row, cells);
+    return;
   }
   for (size_t i = 0; i < row.n; i++) {
     uint32_t codes[CUHIST_MAX_AXES];
-    codes_in_row (&row, i, row.words, false, codes);
+    for (int k = 0; k < CUHIST_MAX_AXES; k++)
+      codes[k] = code_in_row (&row, k, i, row.words);
     cells[i] = mapped_cell (&reading->joint, reading->walk->sampler->joints, codes);
   }
 }
@@ -181,17 +148,17 @@ count_cells (const uint32_t *cells, size_t n, WordLanes lanes)
     lanes.starts[0][cells[--n]]++;
 }
 
-/* The @n cells are of the pixels from (@x, @y). */
+/* The @n cells are of the samples from (@x, @y). */
 static void
-count_cells_in_shape (const uint32_t *cells, size_t n, const CuhistShape *shape, uint32_t x,
-    uint32_t y, WordLanes lanes)
+count_cells_in_shape (
+    const Walk *walk, const uint32_t *cells, uint32_t n, uint32_t x, uint32_t y, WordLanes lanes)
 {
-  for (size_t first = 0; first < n; first += STENCIL_BITS) {
-    uint32_t bits = stencil_bits (shape->words, shape->stencil.rows, (int32_t) (x + first), y) &
-        ~0u >> (STENCIL_BITS - MIN (n - first, STENCIL_BITS));
+  const CuhistComponent *grid = &walk->sampler->current[walk->pass->component].layout;
+  for (uint32_t first = 0; first < n; first += STENCIL_BITS) {
+    uint32_t bits = cuhist_samples_in_shape (walk->shape, grid, x + first, y, n - first, 1);
     while (bits) {
       for (size_t lane = 0; lane < WORD_LANES && bits; lane++, bits &= bits - 1)
-        lanes.starts[lane][cells[first + (size_t) __builtin_ctz (bits)]]++;
+        lanes.starts[lane][cells[first + (uint32_t) __builtin_ctz (bits)]]++;
     }
   }
 }
@@ -207,20 +174,15 @@ static void
 count_joint (const Reading *reading, PatchArea area, Row row)
 {
   const Walk *walk = reading->walk;
-  const CuhistComponent *grid = &walk->sampler->current[walk->pass->component].layout;
   Counters *counters = &reading->destination->counters[walk->pass->tables[0].channel];
   const WordLanes lanes = word_lanes (counters);
   note_spread (counters, (CodeRange){ 0, counters->size });
   for (uint32_t i = 0; i < area.rows; i++, next_row (&row)) {
     const uint32_t y = walk->y + (area.top + i) * walk->step_y;
     uint32_t cells[UNPACKED_COLUMNS];
-    if (reading->joint.is_even)
-      find_even_cells (reading, &row, cells);
-    else
-      find_mapped_cells (reading, row, cells);
+    find_cells (reading, row, cells);
     if (walk->shape)
-      count_cells_in_shape (
-          cells, row.n, walk->shape, area.x, (y << grid->log2_y) + grid->y_phase, lanes);
+      count_cells_in_shape (walk, cells, area.columns, area.x, y, lanes);
     else
       count_cells (cells, row.n, lanes);
   }
@@ -231,7 +193,7 @@ count_hsv (const Reading *reading, PatchArea area, Row row)
 {
   Unpacked rooms[3];
   for (uint32_t i = 0; i < area.rows; i++, next_row (&row))
-    find_hsv (&row, (uint8_t *[]){ rooms[0].rows[i], rooms[1].rows[i], rooms[2].rows[i] });
+    cuhist_row_to_hsv (&row, (uint8_t *[]){ rooms[0].rows[i], rooms[1].rows[i], rooms[2].rows[i] });
   for (int i = 0; i < 3; i++) {
     Counters *counters = counters_of (reading->destination, &reading->walk->pass->tables[i]);
     if (counters)

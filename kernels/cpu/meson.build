@@ -4,6 +4,7 @@ engine_sources += files(
   'counters.c',
   'families.c',
   'general.c',
+  'hsv.c',
   'joint.c',
   'keep.c',
   'lines.c',

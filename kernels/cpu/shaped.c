@@ -11,6 +11,42 @@ typedef enum {
   MIXED,
 } Coverage;
 
+/* Closes up the even bits of @bits. */
+static uint32_t
+every_other (uint64_t bits)
+{
+  bits &= 0x5555555555555555;
+  bits = (bits | bits >> 1) & 0x3333333333333333;
+  bits = (bits | bits >> 2) & 0x0f0f0f0f0f0f0f0f;
+  bits = (bits | bits >> 4) & 0x00ff00ff00ff00ff;
+  bits = (bits | bits >> 8) & 0x0000ffff0000ffff;
+  return (uint32_t) (bits | bits >> 16);
+}
+
+uint32_t
+cuhist_samples_in_shape (const CuhistShape *shape, const CuhistComponent *grid, uint32_t x,
+    uint32_t y, uint32_t n, uint32_t step)
+{
+  const uint32_t all = ~0u >> (STENCIL_BITS - MIN (n, STENCIL_BITS));
+  if (!shape)
+    return all;
+  const StencilRows rows = shape->stencil.rows;
+  const int32_t left = (int32_t) (x << grid->log2_x) + grid->x_phase,
+                spacing = (int32_t) step << grid->log2_x;
+  y = (y << grid->log2_y) + grid->y_phase;
+  uint64_t bits = stencil_bits (shape->words, rows, left, y);
+  if (spacing == 1)
+    return all & (uint32_t) bits;
+  if (spacing == 2 && n > STENCIL_BITS / 2)
+    bits |= (uint64_t) stencil_bits (shape->words, rows, left + STENCIL_BITS, y) << STENCIL_BITS;
+  if (spacing == 2)
+    return all & every_other (bits);
+  uint32_t inside = 0;
+  for (int32_t i = 0; i < (int32_t) MIN (n, STENCIL_BITS); i++)
+    inside |= (stencil_bits (shape->words, rows, left + i * spacing, y) & 1) << i;
+  return inside;
+}
+
 /* Of the word of pixels that starts at column @x, in the rows that @strip's samples stand at. */
 static Coverage
 coverage_at (const Walk *strip, const CuhistShape *shape, Box box, uint32_t x)

@@ -67,54 +67,97 @@ sum_row (const Sampler *sampler, const Thumbnail *thumbnail, const Columns *colu
 #undef SUM
 }
 
-/* Takes the samples that are outside @shape back out of a row's @words. */
-static void
-cut_to_shape (const Sampler *sampler, const Thumbnail *thumbnail, const ThumbnailShape *shape,
-    const Columns *columns, Stretch down, uint32_t *words)
+static ThumbnailShape
+portable_shape (const CuhistShape *shape)
 {
-  for (uint32_t cell = 0; cell < thumbnail->across.cells; cell++) {
-    const uint32_t n_read = columns->stretches[cell].n_read;
-    uint64_t outside = 0;
-    for (uint32_t k = 0; k < down.n_read; k++) {
-      const uint32_t y = place_in_stretch (thumbnail->down, down, k);
-      for (uint32_t i = 0; i < n_read; i++)
-        outside |=
-            (uint64_t) !shape_has_sample (shape, sampler, thumbnail, columns->places[cell][i], y)
-            << (k * CELL_SIDE + i);
-    }
-    if ((uint32_t) __builtin_popcountll (outside) == n_read * down.n_read)
-      words[cell] = 0;
-    for (; words[cell] && outside; outside &= outside - 1) {
-      const uint32_t index = (uint32_t) __builtin_ctzll (outside);
-      words[cell] -= cell_word (read_thumbnail_code (sampler, thumbnail, thumbnail->kind,
-                                    sampler->access, columns->places[cell][index % CELL_SIDE],
-                                    place_in_stretch (thumbnail->down, down, index / CELL_SIDE)),
-          1);
+  return shape ? (ThumbnailShape){ shape->words, shape->stencil } : (ThumbnailShape){ 0 };
+}
+
+/* The pixels that are in each of the rows that a row of cells reads, and those in any. */
+typedef struct {
+  uint32_t all[CUHIST_MAX_SIZE / STENCIL_BITS], any[CUHIST_MAX_SIZE / STENCIL_BITS];
+} Shadow;
+
+static void
+cast_shadow (
+    const CuhistShape *shape, const CuhistComponent *c, Axis axis, Stretch down, Shadow *shadow)
+{
+  const Box *bounds = &shape->stencil.bounds;
+  const uint32_t first = bounds->x0 / STENCIL_BITS, n = shape->stencil.rows.row_words - 2;
+  memset (shadow, 0, sizeof *shadow);
+  memset (shadow->all + first, 0xff, n * sizeof *shadow->all);
+  for (uint32_t k = 0; k < down.n_read; k++) {
+    const uint32_t y = (place_in_stretch (axis, down, k) << c->log2_y) + c->y_phase;
+    const uint32_t *row =
+        y >= bounds->y0 && y < bounds->y1 ? shape_word (shape, bounds->x0, y) : NULL;
+    for (uint32_t i = 0; i < n; i++) {
+      shadow->all[first + i] &= row ? row[i] : 0;
+      shadow->any[first + i] |= row ? row[i] : 0;
     }
   }
 }
 
+/* The word of the samples that a cell reads in column @x. */
+static uint32_t
+sum_column (const Sampler *sampler, const Thumbnail *thumbnail, const ThumbnailShape *shape,
+    uint32_t x, Stretch down)
+{
+  uint32_t word = 0;
+  for (uint32_t k = 0; k < down.n_read; k++) {
+    const uint32_t y = place_in_stretch (thumbnail->down, down, k);
+    if (shape_has_sample (shape, sampler, thumbnail, x, y))
+      word += cell_word (
+          read_thumbnail_code (sampler, thumbnail, thumbnail->kind, sampler->access, x, y), 1);
+  }
+  return word;
+}
+
+/* Sums again those of a row's cells that are not wholly inside @shape. */
 static void
-sum_rows (const Sampler *sampler, const Thumbnail *thumbnail, const ThumbnailShape *shape,
-    uint32_t *words)
+cut_to_shape (const Sampler *sampler, const Thumbnail *thumbnail, const CuhistShape *shape,
+    const Columns *columns, Stretch down, uint32_t *words)
+{
+  const CuhistComponent *c = &sampler->current[thumbnail->component].layout;
+  const ThumbnailShape portable = portable_shape (shape);
+  Shadow shadow;
+  cast_shadow (shape, c, thumbnail->down, down, &shadow);
+  for (uint32_t cell = 0; cell < thumbnail->across.cells; cell++) {
+    const uint16_t *places = columns->places[cell];
+    uint32_t all = 1, any = 0;
+    for (uint32_t i = 0; i < columns->stretches[cell].n_read; i++) {
+      const uint32_t x = (places[i] << c->log2_x) + c->x_phase;
+      all &= shadow.all[x / STENCIL_BITS] >> x % STENCIL_BITS;
+      any |= (shadow.any[x / STENCIL_BITS] >> x % STENCIL_BITS & 1) << i;
+    }
+    if (all)
+      continue;
+    for (words[cell] = 0; any; any &= any - 1)
+      words[cell] += sum_column (sampler, thumbnail, &portable, places[__builtin_ctz (any)], down);
+  }
+}
+
+static void
+sum_rows (
+    const Sampler *sampler, const Thumbnail *thumbnail, const CuhistShape *shape, uint32_t *words)
 {
   Columns columns;
   find_columns (thumbnail->across, &columns);
   for (uint32_t row = 0; row < thumbnail->down.cells; row++, words += thumbnail->across.cells) {
     const Stretch down = stretch_of (thumbnail->down, row);
     sum_row (sampler, thumbnail, &columns, down, words);
-    if (shape->words)
+    if (shape)
       cut_to_shape (sampler, thumbnail, shape, &columns, down, words);
   }
 }
 
 static void
-read_swatches (const Sampler *sampler, const Thumbnail *swatches, const ThumbnailShape *shape,
+read_swatches (const Sampler *sampler, const Thumbnail *swatches, const CuhistShape *shape,
     uint32_t *restrict words)
 {
+  const ThumbnailShape portable = portable_shape (shape);
   for (uint32_t row = 0; row < swatches->down.cells; row++) {
     for (uint32_t column = 0; column < swatches->across.cells; column++)
-      *words++ = read_swatch (sampler, swatches, shape, column, row);
+      *words++ = read_swatch (sampler, swatches, &portable, column, row);
   }
 }
 
@@ -126,15 +169,13 @@ make_thumbnail (
   uint32_t *words = cuhist_result_room (result, cells_of (thumbnail), error);
   if (!words)
     return false;
-  const CuhistShape *own = work->regions[thumbnail->region].shape;
-  const ThumbnailShape shape =
-      own ? (ThumbnailShape){ own->words, own->stencil } : (ThumbnailShape){ 0 };
+  const CuhistShape *shape = work->regions[thumbnail->region].shape;
   Sampler sampler;
   cuhist_work_sampler (work, input, input->frame.planes, input->frame.planes, &sampler);
   if (thumbnail->is_swatches)
-    read_swatches (&sampler, thumbnail, &shape, words);
+    read_swatches (&sampler, thumbnail, shape, words);
   else
-    sum_rows (&sampler, thumbnail, &shape, words);
+    sum_rows (&sampler, thumbnail, shape, words);
   return cuhist_result_keep_thumbnail (
       result, thumbnail->region - input->first_region, thumbnail, error);
 }

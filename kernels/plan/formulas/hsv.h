@@ -30,7 +30,7 @@ hsv_reciprocal (int32_t scale, int32_t divisor)
   /* Adding this leaves the nearest integer in a float's low bits, sooner than a conversion. */
   const int32_t rounder = 1 << 23, rounder_bits = 0x4b000000;
   const float sum =
-      ROUGH_QUOTIENT ((float) (scale << HSV_BITS), (float) (divisor > 1 ? divisor : 1)) +
+      ROUGH_QUOTIENT ((float) (scale << HSV_BITS), (float) (divisor + (divisor == 0))) +
       (float) rounder;
   int32_t bits;
   memcpy (&bits, &sum, sizeof bits);
