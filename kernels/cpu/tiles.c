@@ -254,7 +254,7 @@ count_rough (const Patch *patch, size_t x, CodeRange range, Counters *counters)
     (uint32_t) MIN (patch->columns - x, TILE_COLUMNS), patch->rows, patch->words };
   if (tile.words)
     range = range_of_words (patch, x);
-  if (range.end > counters->size) {
+  if (tile.words && range.end > counters->size) {
     cuhist_count_patch_plainly (
         &(Patch){ tile.start, tile.row_bytes, tile.columns, tile.rows, true }, counters);
     return;

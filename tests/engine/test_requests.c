@@ -416,7 +416,7 @@ test_hlg_light_and_hsv (CuhistEngine *engine, const Target *target)
         n % 2 ? (g_rand_int (rand) & HSV_SOURCES) | SOURCE (HSV_H) << n % 3
               : (g_rand_int (rand) & SOURCE (MAX_RGB)) | HLG_SOURCE);
     Trial trial = draw_trial (rand, 8);
-    const Size size = draw_size (rand, 100, 30);
+    const Size size = draw_size (rand, one_in (rand, 4) ? 500 : 100, 30);
     Shot *shot = video ? add_video (round, &trial, size, 0) : add_any_picture (round, &trial, size);
     draw_layout (round, &shot->input);
     if (shot->input.n_regions > 0)
