@@ -6,13 +6,11 @@ import math
 from typing import Any
 
 import numpy as np
-from footage import Array, Video, planes
+from footage import Array, Video, colors, planes
 
 Rectangle = tuple[int, int, int, int]
 # Regions are checked at even intervals, up to about this many.
 MOST_REGIONS = 24
-# BT.709, from limited range: the weights of U and V.
-CHROMA_WEIGHTS = {"r": (0, 1.792741), "g": (-0.213249, -0.532909), "b": (2.112402, 0)}
 
 
 class WrongAnswer(Exception):
@@ -46,15 +44,6 @@ def tallies(video: Video, channel: str, rectangle: Rectangle) -> Array:
     return np.bincount(values.ravel(), minlength=360 if channel == "hue" else 2**video.depth)
 
 
-@functools.cache
-def mean_color(video: Video, channel: str) -> float:
-    """Of a whole frame of 8-bit 4:2:0."""
-    y, u, v = (plane.astype(np.float32) for plane in planes(video, 1))
-    chroma = CHROMA_WEIGHTS[channel][0] * (u - 128) + CHROMA_WEIGHTS[channel][1] * (v - 128)
-    values = (y - 16) * (255 / 219) + chroma.repeat(2, axis=0).repeat(2, axis=1)
-    return float(np.clip(np.rint(values), 0, 255).mean(dtype=float))
-
-
 def check_channel(region: dict[str, Any], channel: str, counted: Array, bins: int) -> None:
     codes, total = np.arange(len(counted)), counted.sum()
     counts = np.bincount(codes * bins // len(counted), counted).astype(int).tolist()
@@ -85,8 +74,9 @@ def check_message(
     expect("the counts read", message["bytes-of-counts"], 8 * bins * len(regions))
     for i in {*range(0, len(regions), len(regions) // MOST_REGIONS + 1), len(regions) - 1}:
         for channel in channels.split(","):
-            if channel in CHROMA_WEIGHTS:
+            if channel in ("r", "g", "b"):
                 found = regions[i][f"{channel}-mean"]
-                expect(f"{channel}-mean", found, mean_color(video, channel), 0.1)
+                wanted = colors(video, 1)[..., "rgb".index(channel)].mean()
+                expect(f"{channel}-mean", found, wanted, 0.1)
             else:
                 check_channel(regions[i], channel, tallies(video, channel, rectangles[i]), bins)

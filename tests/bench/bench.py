@@ -17,6 +17,7 @@ import check_speed
 import cpu_peers
 import footage
 import jobs
+import regions
 import tables
 import whole_cost
 from builds import BUILD, PROGRAMS, RELEASE, Build, Results, open_build
@@ -46,7 +47,9 @@ class Bench:
     def wanted(self, names: Iterable[str]) -> list[str]:
         return [name for name in names if re.search(self.pattern, name)]
 
-    def measure_on_gpu(self, section: str, offered: list[jobs.Job], builds: list[Build]) -> None:
+    def measure_on_gpu(
+        self, section: str, offered: Iterable[jobs.Job], builds: list[Build]
+    ) -> None:
         chosen = [job for job in offered if self.wanted([job.name])]
         for first in range(0, len(chosen), GROUP):
             group = chosen[first : first + GROUP]
@@ -60,6 +63,9 @@ class Bench:
 
     def profiles(self) -> None:
         self.measure_on_gpu("profiles", jobs.GPU_PROFILES, self.builds[:1])
+
+    def regions(self) -> None:
+        self.measure_on_gpu("regions", regions.ON_GPU, self.builds[:1])
 
     def library(self) -> None:
         if not (cases := self.wanted(tables.LIBRARY_JOBS)):
@@ -99,6 +105,13 @@ class Bench:
     def cpu_profiles(self) -> None:
         chosen = [job for job in jobs.CPU_PROFILES if self.wanted([job.name])]
         whole_cost.measure(self.results, "cpu_profiles", chosen, self.builds[:1], "cpu", rounds=5)
+
+    def cpu_regions(self) -> None:
+        chosen = [job for job in regions.ON_CPU if self.wanted([job.name])]
+        whole_cost.measure(self.results, "cpu_regions", chosen, self.builds[:1], "cpu", rounds=5)
+        for job in chosen if cpu_peers.CALC_HIST in cpu_peers.INSTALLED else []:
+            if "+" in job.channels:
+                self.results.add("cpu_regions", job.name, {"opencv": regions.time_opencv(job)})
 
     def check(self) -> None:
         check_speed.measure(self.results, "check", self.builds[0], self.clip, "cuda")

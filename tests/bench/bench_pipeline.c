@@ -2,7 +2,7 @@
 
 /* Measures what a frame costs in a running pipeline, as its application sees it.
  *
- *   bench_pipeline [--streams N] [--live] [--read] SOURCE ELEMENTS
+ *   bench_pipeline [OPTION...] SOURCE ELEMENTS
  *
  * SOURCE's frames are kept where it leaves them, and played through ELEMENTS forwards and
  * backwards. Each line of input is the seconds that one round lasts, so that the caller can let
@@ -19,6 +19,7 @@
 
 #define FRAME_RATE 30
 #define WARM_UP_FRAMES 10
+#define N_DETECTIONS 100
 
 typedef struct {
   GstPad *output;
@@ -29,12 +30,27 @@ typedef struct {
 
 static gint n_streams = 1;
 static gboolean draws, live, reads_regions;
+static char *column_to_read, *detection_size;
 
 /* The main thread sets these while the streams wait at the barrier. */
 static pthread_barrier_t barrier;
 static void (*task) (Stream *stream);
 static gint64 round_start, round_end;
 static gboolean checking;
+
+/* They move from frame to frame, as real ones do. */
+static void
+add_detections (GstBuffer *buffer, guint64 frame)
+{
+  const GstVideoMeta *video = gst_buffer_get_video_meta (buffer);
+  char *rest;
+  const guint width = strtoul (detection_size, &rest, 10), height = strtoul (rest + 1, NULL, 10);
+  const GQuark label = g_quark_from_static_string ("person");
+  for (guint64 i = 0; i < N_DETECTIONS; i++)
+    gst_buffer_add_video_region_of_interest_meta_id (buffer, label,
+        (i * 1234 + frame) % (video->width - width), (i * 778 + frame) % (video->height - height),
+        width, height);
+}
 
 static void
 play (Stream *stream, guint index)
@@ -50,6 +66,8 @@ play (Stream *stream, guint index)
   } else {
     buffer = gst_buffer_copy (frame);
   }
+  if (detection_size)
+    add_detections (buffer, stream->n_played);
   GST_BUFFER_FLAG_UNSET (buffer, GST_BUFFER_FLAG_DISCONT);
   GST_BUFFER_DURATION (buffer) = GST_SECOND / FRAME_RATE;
   GST_BUFFER_PTS (buffer) = stream->n_played++ * GST_BUFFER_DURATION (buffer);
@@ -142,6 +160,8 @@ on_message (GstBus *bus, GstMessage *message, gpointer unused)
       print_message (gst_message_get_structure (message));
     else if (reads_regions)
       read_luma (gst_message_get_structure (message));
+    else if (column_to_read)
+      read_column (gst_message_get_structure (message), column_to_read);
   }
   gst_message_unref (message);
   return GST_BUS_DROP;
@@ -249,6 +269,10 @@ main (int argc, char **argv)
     { "streams", .arg = G_OPTION_ARG_INT, &n_streams, "How many run side by side", "N" },
     { "live", .arg = G_OPTION_ARG_NONE, &live, "Play at 30 frames a second" },
     { "read", .arg = G_OPTION_ARG_NONE, &reads_regions, "Read each region's mean luma and bins" },
+    { "read-column", .arg = G_OPTION_ARG_STRING, &column_to_read, "Read this of each result",
+        "FIELD" },
+    { "detections", .arg = G_OPTION_ARG_STRING, &detection_size,
+        "Add 100 to each frame in CUDA memory", "WIDTHxHEIGHT" },
     { "draws", .arg = G_OPTION_ARG_NONE, &draws, "The element draws on the frames" },
     { NULL },
   };

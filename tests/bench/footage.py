@@ -16,7 +16,17 @@ WIDTH, HEIGHT, N_FRAMES = 1920, 1080, 8
 # The standard deviation of the grain, in 8-bit codes.
 GRAIN = 6
 DECODERS = ["avdec_h264", "openh264dec", "nvh264dec"]
-DEPTHS = {"I420": 8, "NV12": 8, "P010_10LE": 10, "P016_LE": 16, "I422_10LE": 10, "v210": 10}
+DEPTHS = {
+    "I420": 8,
+    "NV12": 8,
+    "P010_10LE": 10,
+    "P016_LE": 16,
+    "I422_10LE": 10,
+    "v210": 10,
+    "BGR": 8,
+}
+# BT.709, from limited range: the weights of U and V in red, green and blue.
+CHROMA_WEIGHTS = [(0, 1.792741), (-0.213249, -0.532909), (2.112402, 0)]
 
 
 def prepare(clip: Path | None, stream: Path, folder: Path) -> None:
@@ -84,7 +94,18 @@ def planes(video: Video, index: int) -> list[Array]:
     return result
 
 
+@functools.lru_cache(maxsize=2)
+def colors(video: Video, index: int) -> Array:
+    """The red, green and blue of each pixel of a frame of 8-bit 4:2:0."""
+    y, u, v = (plane.astype(np.float32) for plane in planes(video, index))
+    chroma = np.dstack([of_u * (u - 128) + of_v * (v - 128) for of_u, of_v in CHROMA_WEIGHTS])
+    values = (y[..., None] - 16) * (255 / 219) + chroma.repeat(2, axis=0).repeat(2, axis=1)
+    return np.clip(np.rint(values), 0, 255).astype(np.uint8)
+
+
 def packed(video: Video, index: int) -> list[Array]:
+    if video.format == "BGR":
+        return [colors(video, index)[..., ::-1].copy()]
     y, u, v = planes(video, index)
     if video.format == "v210":
         fields = np.dstack([u, y[:, ::2], v, y[:, 1::2]]).reshape(-1, 3).astype("<u4")
@@ -110,4 +131,5 @@ def source(video: Video, n_frames: int) -> str:
     path, (width, height) = written(video), video.size
     caps = f"video/x-raw,format={video.format},width={width},height={height},framerate=30/1"
     colorimetry = "bt2100-pq,content-light-level=(string)10000:4000" if video.hdr10 else "bt709"
+    colorimetry = "sRGB" if video.format == "BGR" else colorimetry
     return f'filesrc location="{path}" blocksize={path.stat().st_size // N_FRAMES} num-buffers={n_frames} ! {caps},colorimetry={colorimetry}'

@@ -2,8 +2,9 @@
 """The pipelines whose whole cost is measured."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from answers import Rectangle
+from answers import Rectangle, check_message
 from footage import Video
 
 STORED = "y,u,v"
@@ -53,6 +54,15 @@ class Job:
                 for c in range(columns)
             ]
         return [(0, 0, width, height), *zones]
+
+    @property
+    def options(self) -> list[str]:
+        """Of bench_pipeline."""
+        flags = {"--live": self.live, "--read": self.read, "--draws": self.draws}
+        return [f"--streams={self.streams}", *(flag for flag, is_set in flags.items() if is_set)]
+
+    def check(self, message: dict[str, Any]) -> None:
+        check_message(message, self.video, self.rectangles, self.channels, self.bins)
 
     def elements(self, backend: str) -> str:
         settings = [f"backend={backend}"] if self.is_ours else []

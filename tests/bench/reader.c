@@ -14,6 +14,8 @@ read_columns (GObject *result)
   g_autoptr (GBytes) means = NULL, counts = NULL;
   g_signal_emit_by_name (result, "get-column", "y-mean", &means);
   g_signal_emit_by_name (result, "get-column", "y-counts", &counts);
+  if (!counts)
+    return (LumaReading){ 0 };
   LumaReading reading = { 0, g_bytes_get_size (counts) };
   const gdouble *mean = g_bytes_get_data (means, NULL);
   for (gsize i = 0; i < g_bytes_get_size (means) / sizeof *mean; i++)
@@ -38,6 +40,15 @@ read_luma (const GstStructure *message)
         g_bytes_get_size (g_value_get_boxed (gst_structure_get_value (region, "y-counts")));
   }
   return reading;
+}
+
+void
+read_column (const GstStructure *message, const char *field)
+{
+  g_autoptr (GBytes) column = NULL;
+  g_signal_emit_by_name (g_value_get_object (gst_structure_get_value (message, "result")),
+      "get-column", field, &column);
+  g_assert_nonnull (column);
 }
 
 /* Leaves the object open. */

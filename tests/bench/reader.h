@@ -13,5 +13,6 @@ typedef struct {
 
 /* Takes every region's mean luma and bins, by the cheapest way that the result offers. */
 LumaReading read_luma (const GstStructure *message);
+void read_column (const GstStructure *message, const char *field);
 /* One line of JSON, with the numbers of the message and of each region. Alarms are left out. */
 void print_message (const GstStructure *message);

@@ -239,6 +239,18 @@ def print_profiles(rows: Rows) -> None:
     )
 
 
+def print_regions(rows: Rows) -> None:
+    def row(name: str) -> Row:
+        job, wall = name.split(": ")[0], rows[name].get("wall", nan)
+        over = wall / figure(rows, f"{job}: rectangle", "wall")
+        less = wall - figure(rows, f"{job}: `identity`", "wall")
+        peer = figure(rows, name, "opencv")
+        return name, [wall, over, less, peer, peer / wall]
+
+    ratios = ["Over the rectangle", "Less `identity`'s", "OpenCV's", "Speed over that"]
+    print_table(["Regions", "Wall µs", *ratios], map(row, rows))
+
+
 def print_check(rows: Rows) -> None:
     def row(name: str) -> Row:
         over = [rows[name][time] / figure(rows, "`check`", time) for time in ("wall", "cpu")]
@@ -258,6 +270,7 @@ SECTIONS: dict[str, Callable[[Rows], None]] = {
     "pipelines": print_pipelines,
     "scopes": print_scopes,
     "profiles": print_profiles,
+    "regions": print_regions,
     "library": print_library,
     "kernels": print_kernels,
     "sources": print_sources,
@@ -265,6 +278,7 @@ SECTIONS: dict[str, Callable[[Rows], None]] = {
     "cpu": print_cpu,
     "cpu_scopes": print_cpu_scopes,
     "cpu_profiles": print_profiles,
+    "cpu_regions": print_regions,
     "threads": print_threads,
     "check": print_check,
     "cpu_check": print_check,

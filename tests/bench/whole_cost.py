@@ -7,12 +7,12 @@ import statistics
 import subprocess
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import footage
-from answers import WrongAnswer, check_message, expect
+from answers import WrongAnswer, expect
 from builds import PROGRAMS, Build, Figures, Results
 from jobs import Job
 
@@ -34,11 +34,9 @@ class Run:
         source = footage.source(job.video, footage.N_FRAMES if job.streams == 1 else 3)
         if backend == "cuda":
             source += " ! cudaupload ! video/x-raw(memory:CUDAMemory)"
-        options = [f"--streams={job.streams}", *["--live"] * job.live, *["--read"] * job.read]
-        options += ["--draws"] * job.draws
         self.errors = tempfile.TemporaryFile("w+")  # noqa: SIM115 - it lasts as long as the process
         self.process = subprocess.Popen(
-            [PROGRAMS / "bench_pipeline", *options, source, job.elements(backend)],
+            [PROGRAMS / "bench_pipeline", *job.options, source, job.elements(backend)],
             env=build.environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -73,7 +71,7 @@ class Run:
         self.input.close()
         job, n_messages = self.job, 0
         while "painted" not in (reply := self.reply()):
-            check_message(reply, job.video, job.rectangles, job.channels, job.bins)
+            job.check(reply)
             expect("the back end", reply.get("backend", self.backend), self.backend)
             n_messages += 1
         expect("painted", reply["painted"], job.draws)
@@ -86,7 +84,12 @@ class Run:
 
 
 def measure(
-    results: Results, section: str, jobs: list[Job], builds: list[Build], backend: str, rounds: int
+    results: Results,
+    section: str,
+    jobs: Sequence[Job],
+    builds: list[Build],
+    backend: str,
+    rounds: int,
 ) -> None:
     runs = [Run(job, b, backend) for job in jobs for b in (builds if job.is_ours else builds[:1])]
 
