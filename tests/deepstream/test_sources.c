@@ -119,6 +119,25 @@ test_frame_step (void)
   assert_no_message (rig);
 }
 
+/* There are more sizes than the element keeps shapes for, and each source comes twice. */
+static void
+test_shapes_fit_each_frame (void)
+{
+  NEED_SURFACES ();
+  g_autoptr (Rig) rig =
+      rig_new ("cudahistogram "
+               "regions=\"<[corner,unit=fraction,polygon=<0,0,1,0,1,0.5,0.5,0.5,0.5,1,0,1>]>\"",
+          NVMM_CAPS);
+  Shot shots[24];
+  for (guint i = 0; i < G_N_ELEMENTS (shots); i++)
+    shots[i] = (Shot){ i % 12, i / 12, 10, .width = 16 + 4 * i, .height = 20 };
+  rig_push (rig, batch_new (shots, G_N_ELEMENTS (shots), usual_memory ()));
+  for (guint i = 0; i < G_N_ELEMENTS (shots); i++) {
+    g_autoptr (GstStructure) fields = rig_message (rig);
+    assert_number (fields, "y-samples", 0.75 * shots[i].width * shots[i].height);
+  }
+}
+
 static void
 test_views_of_a_dewarper (void)
 {
@@ -481,6 +500,7 @@ main (int argc, char **argv)
   add_for_each_backend ("sources-come-and-go", test_sources_come_and_go);
   add_for_each_backend ("each-source-has-its-own-time", test_each_source_has_its_own_time);
   add_for_each_backend ("frame-step", test_frame_step);
+  add_for_each_backend ("shapes-fit-each-frame", test_shapes_fit_each_frame);
   add_for_each_backend ("views-of-a-dewarper", test_views_of_a_dewarper);
   add_for_each_backend ("tiled-batch", test_tiled_batch);
   add_for_each_backend ("many-sources-and-regions", test_many_sources_and_regions);

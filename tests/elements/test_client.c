@@ -131,6 +131,73 @@ test_nulls_are_silent (void)
     g_assert_true (isnan (gst_histogram_region_get_number (first_difference, "diff-p99")));
 }
 
+/* White has no saturation, so all of it is in the cell of the last value. */
+static void
+check_joint_channel (GstHistogramReport *report)
+{
+  g_autoptr (GstHistogramRegion) dog = gst_histogram_report_get_region (report, 1);
+  g_autoptr (GstHistogramChannel) joint = gst_histogram_region_get_channel (dog, "hsv-v+hsv-s"),
+                                  red = gst_histogram_region_get_channel (dog, "r");
+  guint n_axes;
+  g_autofree guint *of_joint = gst_histogram_channel_get_axis_bins (joint, &n_axes);
+  g_assert_cmpmem (of_joint, n_axes * sizeof (guint), ((guint[]){ 2, 3 }), 2 * sizeof (guint));
+  g_autofree guint *of_red = gst_histogram_channel_get_axis_bins (red, &n_axes);
+  g_assert_cmpmem (of_red, n_axes * sizeof (guint), ((guint[]){ 2 }), sizeof (guint));
+  g_assert_cmpuint (gst_histogram_channel_get_samples (joint), ==, 6);
+
+  const guint64 cells[2][6] = { { [3] = GUINT64_TO_LE (32) }, { [3] = GUINT64_TO_LE (6) } };
+  g_autoptr (GBytes) column = gst_histogram_report_get_column (report, "hsv-v+hsv-s-counts"),
+                     bins = gst_histogram_report_get_column (report, "hsv-v+hsv-s-axis-bins"),
+                     of_frame = g_bytes_new_from_bytes (column, 0, sizeof *cells),
+                     of_dog = gst_histogram_channel_get_counts (joint);
+  g_assert_cmpmem (g_bytes_get_data (column, NULL), g_bytes_get_size (column), cells, sizeof cells);
+  g_assert_cmpmem (g_bytes_get_data (bins, NULL), g_bytes_get_size (bins),
+      ((gdouble[]){ 2, 3, 2, 3 }), 4 * sizeof (gdouble));
+  const GstHistogramComparison how = GST_HISTOGRAM_COMPARISON_INTERSECTION;
+  g_assert_cmpfloat (gst_histogram_compare (of_frame, of_dog, how, FALSE), ==, 6);
+  g_assert_cmpfloat (gst_histogram_compare (of_frame, of_dog, how, TRUE), ==, 1);
+  g_test_expect_message ("GstHistogram", G_LOG_LEVEL_WARNING, "Histograms of 96 and 48 bytes*");
+  g_assert_true (isnan (gst_histogram_compare (column, of_dog, how, TRUE)));
+  g_test_assert_expected_messages ();
+  g_object_unref (report);
+}
+
+static void
+test_joint_channels (void)
+{
+  g_autoptr (Rig) rig = rig_new ("cudahistogram channels=hsv-v+hsv-s,r roi-meta=true bins=2 "
+                                 "channel-bins=\"<[hsv-s,bins=3]>\"",
+      "RGB 8x4");
+  GstBuffer *buffer = rig_frame (rig, 255);
+  gst_buffer_add_video_region_of_interest_meta (buffer, "dog", 4, 1, 3, 2);
+  g_autoptr (GstBuffer) measured = gst_harness_push_and_pull (rig->harness, buffer);
+  g_autoptr (GstMessage) message = gst_bus_pop_filtered (rig->bus, GST_MESSAGE_ELEMENT);
+  check_joint_channel (gst_histogram_report_from_message (message));
+  check_joint_channel (gst_histogram_report_from_buffer (measured));
+
+  /* GStreamer's own text has room for the + in a name. */
+  g_autoptr (GstStructure) fields = gst_structure_copy (gst_message_get_structure (message));
+  gst_structure_remove_field (fields, "result");
+  g_autofree char *text = gst_structure_to_string (fields);
+  g_autoptr (GstStructure) parsed = gst_structure_from_string (text, NULL);
+  g_assert_cmpuint (count_of (parsed, "hsv-v+hsv-s-counts", 3), ==, 32);
+}
+
+static void
+test_numbers_of_the_frame (void)
+{
+  g_autoptr (Rig) rig = rig_new ("cudahistogram metering=spot channels=y,diff", "GRAY8 10x10");
+  g_autoptr (GstBuffer) measured = gst_harness_push_and_pull (rig->harness, rig_frame (rig, 0));
+  g_autoptr (GstHistogramReport) report = gst_histogram_report_from_buffer (measured);
+  g_assert_cmpfloat (gst_histogram_report_get_number (report, "Metered-Level"), ==, 0);
+  g_assert_cmpfloat (gst_histogram_report_get_number (report, "y-samples"), ==, 100);
+  g_assert_true (isnan (gst_histogram_report_get_number (report, "metered-ev-error")));
+  g_assert_true (isnan (gst_histogram_report_get_number (report, "diff-mean")));
+  g_test_expect_message ("GstHistogram", G_LOG_LEVEL_WARNING, "There is no field \"metered\"*");
+  g_assert_true (isnan (gst_histogram_report_get_number (report, "metered")));
+  g_test_assert_expected_messages ();
+}
+
 int
 main (int argc, char **argv)
 {
@@ -138,5 +205,7 @@ main (int argc, char **argv)
   g_test_add_func ("/client/message-and-meta", test_message_and_meta);
   g_test_add_func ("/client/misspelt-fields", test_misspelt_fields);
   g_test_add_func ("/client/nulls-are-silent", test_nulls_are_silent);
+  add_for_each_backend ("joint-channels", test_joint_channels);
+  g_test_add_func ("/client/numbers-of-the-frame", test_numbers_of_the_frame);
   return rig_run ();
 }

@@ -6,6 +6,9 @@
 #include <gst/analytics/analytics.h>
 #endif
 
+#include <glib/gstdio.h>
+
+#include "masks.h"
 #include "rig.h"
 
 /* Each row of a GRAY8 frame holds its own number. */
@@ -246,6 +249,109 @@ test_alternate_fields (void)
   }
 }
 
+/* Of a picture of 16x16: a triangle whose row y has y pixels, the right half of the top quarter,
+ * and all but the first row. */
+static Rig *
+rig_with_shapes (const char *caps, char **mask)
+{
+  *mask = mask_new (2, 4, (guint8[8]){ [1] = 1 });
+  g_autofree char *element = g_strdup_printf (
+      "cudahistogram regions=\"<[triangle,polygon=<0,0,15.9,16,0,16>],[mask,mask=%s],"
+      "[rest,height=1,invert=true]>\"",
+      *mask);
+  return rig_new (element, caps);
+}
+
+/* Row @y of the picture is the buffer's row @code. */
+static void
+assert_row_of_shapes (const GstStructure *fields, guint y, guint code)
+{
+  g_autoptr (GstStructure) mask = region_of (fields, 1), rest = region_of (fields, 2);
+  g_assert_cmpuint (count_of (fields, "y-counts", code), ==, y);
+  g_assert_cmpuint (count_of (mask, "y-counts", code), ==, y < 4 ? 8 : 0);
+  g_assert_cmpuint (count_of (rest, "y-counts", code), ==, y > 0 ? 16 : 0);
+  assert_number (fields, "region-y", 1);
+  assert_number (fields, "region-height", 15);
+  assert_number (mask, "region-x", 8);
+}
+
+/* There are more places than are kept. */
+static void
+test_shapes_follow_the_crop (void)
+{
+  g_autofree char *path = NULL;
+  g_autoptr (Rig) rig = rig_with_shapes ("GRAY8 64x64", &path);
+  for (guint i = 0; i < 24; i++) {
+    GstBuffer *buffer = numbered_rows (rig);
+    GstVideoCropMeta *crop = gst_buffer_add_video_crop_meta (buffer);
+    crop->x = 3 * (i % 11);
+    crop->y = 4 * (i % 11);
+    crop->width = crop->height = 16;
+    g_autoptr (GstStructure) fields = rig_measure (rig, buffer);
+    for (guint y = 0; y < 16; y++)
+      assert_row_of_shapes (fields, y, 4 * (i % 11) + y);
+  }
+  GstBuffer *nothing = numbered_rows (rig);
+  gst_buffer_add_video_crop_meta (nothing)->x = 64;
+  g_autoptr (GstStructure) fields = rig_measure (rig, nothing);
+  assert_region (fields, 1, "mask", (CuhistRect){ 0 });
+  g_unlink (path);
+}
+
+static void
+test_shapes_in_alternate_fields (void)
+{
+  g_autofree char *path = NULL;
+  g_autoptr (Rig) rig = rig_with_shapes (
+      "video/x-raw(format:Interlaced),format=GRAY8,width=16,height=16,interlace-mode=alternate",
+      &path);
+  for (guint i = 0; i < 4; i++) {
+    GstBuffer *buffer = numbered_rows (rig);
+    GST_BUFFER_FLAG_SET (
+        buffer, i % 2 ? GST_VIDEO_BUFFER_FLAG_BOTTOM_FIELD : GST_VIDEO_BUFFER_FLAG_TOP_FIELD);
+    g_autoptr (GstStructure) fields = rig_measure (rig, buffer);
+    for (guint row = 0; row < 8; row++)
+      assert_row_of_shapes (fields, 2 * row + i % 2, row);
+  }
+  g_unlink (path);
+}
+
+static void
+assert_samples_in_mask (Rig *rig, guint expected)
+{
+  g_autoptr (GstStructure) fields = rig_message (rig), mask = region_of (fields, 1);
+  assert_number (mask, "y-samples", expected);
+}
+
+static void
+test_a_mask_that_changes (void)
+{
+  g_autofree char *path = NULL;
+  g_autoptr (Rig) rig = rig_with_shapes ("GRAY8 16x16", &path);
+  rig_push (rig, numbered_rows (rig));
+  assert_samples_in_mask (rig, 32);
+  mask_write (path, 1, 2, (guint8[]){ 1, 0 });
+  rig_push (rig, numbered_rows (rig));
+  assert_samples_in_mask (rig, 32);
+  rig_set (rig, "bins", "8");
+  rig_push (rig, numbered_rows (rig));
+  assert_samples_in_mask (rig, 128);
+
+  g_assert_true (g_file_set_contents (path, "half written", -1, NULL));
+  rig_set (rig, "bins", "4");
+  rig_push (rig, numbered_rows (rig));
+  assert_posted (rig->bus, GST_MESSAGE_WARNING, "is not a PNG file");
+  assert_samples_in_mask (rig, 128);
+  rig_set_caps (rig, "GRAY8 32x16");
+  rig_push (rig, numbered_rows (rig));
+  assert_samples_in_mask (rig, 256);
+
+  g_unlink (path);
+  rig_set (rig, "bins", "4");
+  rig_push (rig, numbered_rows (rig));
+  assert_samples_in_mask (rig, 256);
+}
+
 static void
 test_short_buffers (void)
 {
@@ -290,6 +396,9 @@ main (int argc, char **argv)
   add_for_each_backend ("analytics-detections", test_analytics_detections);
   add_for_each_backend ("steps-and-fields", test_steps_and_fields);
   add_for_each_backend ("alternate-fields", test_alternate_fields);
+  add_for_each_backend ("shapes-follow-the-crop", test_shapes_follow_the_crop);
+  add_for_each_backend ("shapes-in-alternate-fields", test_shapes_in_alternate_fields);
+  add_for_each_backend ("a-mask-that-changes", test_a_mask_that_changes);
   add_for_each_backend ("short-buffers", test_short_buffers);
   return rig_run ();
 }

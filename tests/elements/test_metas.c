@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "logs.h"
+#include "masks.h"
 #include "rig.h"
 
 static guint
@@ -95,6 +95,9 @@ test_whole_result_crosses (void)
     { "regions=\"<[left,unit=fraction,width=0.29],[dot,x=1,width=1]>\" edges=\"<0,0.1,700>\" "
       "channel-bins=\"<[u,bins=3]>\" channels=y,u,maxrgb",
         "P010_10LE 32x16,colorimetry=bt2100-hlg" },
+    { "regions=\"<[a,polygon=<0,0,30.5,2,9,16>],[b,x=9,invert=true]>\" metering=center bins=5 "
+      "channels=hsv-h+hsv-s,y+u+v roi-meta=true ! histogramalarm",
+        "NV12 32x16" },
     { "significant-bits=12 black-level=200 active-area=true", "GRAY16_LE 32x16" },
     { "colorimetry=1:4:0:0 channels=r,g,b ! histogramalarm",
         "YUY2 32x16,interlace-mode=interleaved" },
@@ -135,6 +138,27 @@ test_sums_and_alarms_on_the_far_side (void)
   g_assert_true (json_has_text (lines[0], "alarm", "black"));
   g_assert_cmpfloat (json_number (lines[1], "frames"), ==, 5);
   g_assert_cmpfloat (json_number (lines[1], "mean"), ==, 18);
+}
+
+/* The far side has no use for the file. Only the quarter that is outside changes. */
+static void
+test_shapes_on_the_far_side (void)
+{
+  g_autofree char *mask = mask_new (2, 2, (guint8[]){ 0, 1, 1, 1 });
+  g_autofree char *elements =
+      g_strdup_printf ("cudahistogram regions=\"<[a,mask=%s]>\" ! histogramalarm", mask);
+  g_autoptr (Rig) near = rig_new (elements, "GRAY8 64x36"),
+                  far = rig_new ("histogramalarm alarms=\"<[freeze,hold=0.1]>\"", "GRAY8 64x36");
+  for (guint8 i = 0; i < 6; i++) {
+    GstBuffer *frame = rig_frame (near, 100);
+    gst_buffer_memset (frame, 0, 40 * i, 32);
+    g_autoptr (GstBuffer) sent = gst_harness_push_and_pull (near->harness, frame);
+    unlink (mask);
+    rig_push (far, sent_across (sent));
+  }
+  g_autoptr (GstStructure) event = rig_message (far);
+  assert_text (event, "alarm", "freeze");
+  assert_number (event, "frame", 1);
 }
 
 /* Not every build of GStreamer can allocate shared memory for itself. */
@@ -190,6 +214,7 @@ main (int argc, char **argv)
 #if GST_CHECK_VERSION(1, 24, 0)
   add_for_each_backend ("whole-result-crosses", test_whole_result_crosses);
   add_for_each_backend ("sums-and-alarms-on-the-far-side", test_sums_and_alarms_on_the_far_side);
+  add_for_each_backend ("shapes-on-the-far-side", test_shapes_on_the_far_side);
   g_test_add_func ("/cpu/unixfd", test_unixfd);
 #endif
   return rig_run ();

@@ -2,6 +2,7 @@
 
 /* Negotiation, and good and bad settings. */
 
+#include "logs.h"
 #include "rig.h"
 
 /* The error comes once, although the caps are offered again for the buffer. */
@@ -187,6 +188,31 @@ test_changes_while_playing (void)
   }
 }
 
+/* Both have six cells. */
+static void
+test_new_axes_start_a_new_summary (void)
+{
+  g_autofree char *path = log_path_new ();
+  g_autofree char *elements =
+      g_strdup_printf ("cudahistogram channels=u+v bins=2 channel-bins=\"<[u,bins=3]>\" ! "
+                       "histogramlog summary=true location=%s",
+          path);
+  Rig *rig = rig_new (elements, "I420 8x8");
+  rig_push (rig, rig_frame (rig, 200));
+  rig_set (rig, "percentiles", "<5>");
+  rig_push (rig, rig_frame (rig, 200));
+  rig_set (rig, "channel-bins", "<[v,bins=3]>");
+  rig_push (rig, rig_frame (rig, 200));
+  rig_free (rig);
+  g_auto (GStrv) lines = log_take_lines (path);
+  g_autoptr (GString) summed = g_string_new (NULL);
+  for (char **line = lines; *line; line++) {
+    if (json_has_text (*line, "type", "summary"))
+      g_string_append_printf (summed, "%g ", json_number (*line, "samples"));
+  }
+  g_assert_cmpstr (summed->str, ==, "32 16 ");
+}
+
 static void
 test_without_a_gpu (void)
 {
@@ -216,6 +242,7 @@ main (int argc, char **argv)
   g_test_add_func ("/bad-settings", test_bad_settings);
   g_test_add_func ("/refused-again", test_refused_again);
   g_test_add_func ("/out-of-range", test_out_of_range);
+  add_for_each_backend ("new-axes-start-a-new-summary", test_new_axes_start_a_new_summary);
   g_test_add_func ("/without-a-gpu", test_without_a_gpu);
   add_for_each_backend ("bins", test_bins);
   add_for_each_backend ("ten-bit-codes", test_ten_bit_codes);

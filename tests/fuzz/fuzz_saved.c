@@ -14,7 +14,7 @@
 
 GST_PLUGIN_STATIC_DECLARE (cudahistogram);
 
-static GBytes *examples[3];
+static GBytes *examples[4];
 
 static char *
 text_of (const Result *result, const LogFormat *format)
@@ -52,6 +52,9 @@ LLVMFuzzerInitialize (int *argc, char ***argv)
   examples[1] =
       save_example ("channels=y,hue roi-meta=true regions=\"<[a,width=9]>\"", "I420 16x8");
   examples[2] = save_example ("bins=2 active-area=true", "GRAY16_LE 16x8");
+  examples[3] = save_example (
+      "channels=y+u,hsv-h bins=3 metering=1,2 grid-rows=2 regions=\"<[a,polygon=<0,0,16,1,3,8>]>\"",
+      "NV12 16x8");
   /* GStreamer warns of some text that it cannot parse. */
   g_log_set_always_fatal (G_LOG_LEVEL_CRITICAL);
   return 0;

@@ -15,7 +15,8 @@ static const char *const words[] = { "y", "U", "hue", "diff", "r", "a", "x", "wi
   "zone-0-0", "no-signal", "bars", "blank", "fade", "gamut", "flash", "light-level", "blur",
   "moved", "measure", "field", "above", "below", "shorter-than", "part", "inside", "ends", "drop",
   "detail", "y-p99", "hue-p1e1", "y-p", "u-counts", "gamut-mean", "exposure-level",
-  "white-balance-red-gain", "light-max-cll", "region-id" };
+  "white-balance-red-gain", "light-max-cll", "region-id", "polygon", "invert", "mask", "hsv-h",
+  "hsv-s", "metered-level", "center", "spot", "average" };
 
 int
 LLVMFuzzerInitialize (int *argc, char ***argv)
@@ -35,7 +36,7 @@ static void
 take_numbers (Input *input, GValue *array)
 {
   g_value_init (array, GST_TYPE_ARRAY);
-  for (guint n = take_byte (input) % 6; n > 0; n--) {
+  for (guint n = take_byte (input) % 9; n > 0; n--) {
     GValue item = G_VALUE_INIT;
     g_value_set_double (g_value_init (&item, G_TYPE_DOUBLE), take_double (input));
     gst_value_array_append_and_take_value (array, &item);
@@ -79,11 +80,24 @@ take_structures (Input *input, GValue *array)
   }
 }
 
+/* Of a list of channels or of weights. */
+static void
+take_item (Input *input, GString *text)
+{
+  static const char marks[] = { ',', '+', ',', '+', ';', ' ' };
+  if (take_byte (input) % 4)
+    g_string_append (text, TAKE_ONE_OF (input, words));
+  else
+    g_string_append_printf (text, "%d", take_int (input));
+  g_string_append_c (
+      text, (char) (take_byte (input) % 4 ? TAKE_ONE_OF (input, marks) : take_byte (input)));
+}
+
 static void
 set_one_property (Input *input, GObject *histogram, GObject *alarm)
 {
   static const char *const names[] = { "regions", "channel-bins", "alarms", "edges", "percentiles",
-    "lower", "upper", "bins", "grid-columns", "channels" };
+    "lower", "upper", "bins", "grid-columns", "channels", "metering" };
   const guint index = take_byte (input) % G_N_ELEMENTS (names);
   g_auto (GValue) value = G_VALUE_INIT;
   if (index < 3) {
@@ -97,7 +111,7 @@ set_one_property (Input *input, GObject *histogram, GObject *alarm)
   } else {
     GString *text = g_string_new (NULL);
     for (guint n = take_byte (input) % 8; n > 0; n--)
-      g_string_append_printf (text, "%s%c", TAKE_ONE_OF (input, words), take_byte (input) ^ ',');
+      take_item (input, text);
     g_value_take_string (g_value_init (&value, G_TYPE_STRING), g_string_free (text, FALSE));
   }
   g_object_set_property (index == 2 ? alarm : histogram, names[index], &value);
@@ -109,9 +123,9 @@ take_line (Input *input, GString *text)
   static const char *const groups[] = { "cudahistogram", "histogramalarm", "region ", "channel ",
     "alarm " };
   static const char *const keys[] = { "channels", "percentiles", "grid_rows", "roi-meta",
-    "algorithm", "interval", "stream-name", "kind", "severity", "name" };
+    "algorithm", "interval", "stream-name", "kind", "severity", "name", "metering", "polygon" };
   static const char *const marks[] = { ",", ";", ", ", ".", "e", "-", "\"", "'", "\\", " #", "\r",
-    "[", "]", "=", "\xef\xbb\xbf", "true" };
+    "[", "]", "=", "\xef\xbb\xbf", "true", "+", " ", "(", ")" };
   const guint form = take_byte (input) % 4;
   if (form == 0) {
     const char *group = TAKE_ONE_OF (input, groups);

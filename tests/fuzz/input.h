@@ -91,6 +91,18 @@ start_fuzzing (void)
   g_log_set_always_fatal (G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
 }
 
+static inline gboolean
+may_have_shapes (const Rig *rig)
+{
+  g_auto (GValue) regions = G_VALUE_INIT;
+  g_object_get_property (G_OBJECT (rig->element), "regions", &regions);
+  if (gst_value_array_get_size (&regions) == 0)
+    return FALSE;
+  const GstStructure *first = gst_value_get_structure (gst_value_array_get_value (&regions, 0));
+  return first &&
+      (gst_structure_has_field (first, "polygon") || gst_structure_has_field (first, "invert"));
+}
+
 /* A push either measures the frame, with every sample in one place, or says why not. */
 static inline gboolean
 push_and_check (Rig *rig, GstBuffer *buffer)
@@ -110,7 +122,7 @@ push_and_check (Rig *rig, GstBuffer *buffer)
        i++)
     total += (gdouble) count_of (fields, "y-counts", i);
   assert_number (fields, "y-samples", total);
-  assert_number (fields, "y-samples",
-      number_of (fields, "region-width") * number_of (fields, "region-height"));
+  const gdouble area = number_of (fields, "region-width") * number_of (fields, "region-height");
+  g_assert_true (total == area || (total < area && may_have_shapes (rig)));
   return TRUE;
 }

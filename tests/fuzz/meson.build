@@ -1,6 +1,6 @@
 # Configure with clang, and -Dc_args=-fsanitize=fuzzer-no-link, for the plugin to give coverage.
 fuzz_args = ['-seed=1', '-runs=8000', '-max_total_time=15', '-len_control=0', '-max_len=200']
-foreach name : ['layout', 'logs', 'requests', 'settings']
+foreach name : ['layout', 'logs', 'requests', 'settings', 'shapes']
   program = executable('fuzz_' + name, 'fuzz_' + name + '.c', link_args: '-fsanitize=fuzzer', dependencies: rig_dep)
   test(name, program, args: fuzz_args, suite: 'fuzz', timeout: 300, env: gst_env, depends: plugin)
 endforeach

@@ -47,7 +47,7 @@ def test_metrics():
     picture[:2], picture[-1] = 0, 255
     rules = "'<[black,name=dark,hold=0,severity=warning]>'"
     with serving(
-        f"{FED} ! cudahistogram name=a ! histogramalarm alarms={rules} ! {SINK}"
+        f"{FED} ! cudahistogram name=a grid-rows=2 metering=0,1 ! histogramalarm alarms={rules} ! {SINK}"
     ) as server:
         server.feed(DARK * 2 + picture.tobytes() + DARK * 3, total=6)
         rule = {"stream": "a", "alarm": "black", "name": "dark", "region": "frame"}
@@ -75,6 +75,10 @@ def test_metrics():
         "highlights_clipped_ratio": pytest.approx((picture == 255).mean()),
         "exposure_error_stops": pytest.approx(
             np.log2(srgb_light(picture / 255).mean() / 0.18), abs=0.01
+        ),
+        "metered_level_ratio": pytest.approx(picture[8:].mean() / 255),
+        "metered_error_stops": pytest.approx(
+            np.log2(srgb_light(picture[8:] / 255).mean() / 0.18), abs=0.01
         ),
         "width_pixels": 32,
         "height_pixels": 16,

@@ -104,7 +104,9 @@ def test_a_fault_inside_alone(tmp_path, backend, shape, rule):
     make, expected, (least, most) = FAULTS[rule]
     inside, faulty = SHAPES[shape], make()
     healthy = (
-        during(lambda picture: picture, street(5)) if rule in ("blur", "moved") else shot(5, 40, 2)
+        during(lambda picture: picture, street(5))
+        if rule in ("blank", "blur", "moved")
+        else shot(5, 40, 2)
     )
     healthy = in_colour(healthy) if faulty.ndim == 4 else healthy
     drawn_on = grown(inside, 1) if rule == "blur" else inside
