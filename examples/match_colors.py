@@ -20,7 +20,7 @@ PIPELINE = (
     f"cudahistogram roi-meta=true channels={CHANNEL} post-messages=false "
     'channel-bins="<[hsv-h,bins=30],[hsv-s,bins=32]>" ! appsink name=out async=false sync=false'
 )
-# A coat and trousers. Separate histograms of hue and of saturation would confuse the first two.
+# A coat and trousers. The first two have the same hues and saturations, paired differently.
 CLOTHES = {
     "Ada": ((200, 40, 40), (130, 150, 210)),
     "Ben": ((210, 130, 130), (40, 80, 200)),
@@ -44,7 +44,7 @@ class View(NamedTuple):
 def film(names: list[str], light: float, seed: int) -> View:
     """The people from left to right, each at some distance."""
     rng = np.random.default_rng(seed)
-    picture = np.linspace(170, 110, HEIGHT)[:, None, None] * np.ones((WIDTH, 3))
+    picture = np.full((HEIGHT, WIDTH, 3), 130.0)
     boxes = []
     for i, name in enumerate(names):
         height = int(rng.integers(120, 220))

@@ -4,7 +4,9 @@
 import re
 import subprocess
 
+import numpy as np
 import pytest
+from masks import saved_mask
 from pipelines import ENVIRONMENT, ROOT, clip, launch, need_elements, need_gpu
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -52,6 +54,8 @@ def test_command(command, tmp_path):
     if "door.ini" in command:
         page = (ROOT / "docs" / "settings.md").read_text()
         (tmp_path / "door.ini").write_text(page.split("```ini\n")[1].split("```")[0])
+    if "clock.png" in command:
+        saved_mask(tmp_path, np.pad([[1]], (0, 7)), "clock.png")
     command = re.sub(r"v4l2src|uridecodebin uri=rtsp:\S+", "videotestsrc num-buffers=5", command)
     # A server prints nothing, and its default port may be taken.
     command = command.replace("histogramserver", "histogramserver port=0 ! histogramlog")
