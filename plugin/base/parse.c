@@ -207,3 +207,14 @@ read_numbers (const char *where, const char *name, const GValue *value, gdouble 
   }
   return g_steal_pointer (&numbers);
 }
+
+GValue *
+append_numbers (GValue *array, const GArray *numbers)
+{
+  for (guint i = 0; i < numbers->len; i++) {
+    GValue item = G_VALUE_INIT;
+    g_value_set_double (g_value_init (&item, G_TYPE_DOUBLE), g_array_index (numbers, gdouble, i));
+    gst_value_array_append_and_take_value (array, &item);
+  }
+  return array;
+}

@@ -38,5 +38,7 @@ gboolean read_truth (
 /* An array of numbers, or NULL and an error. Text has commas or semicolons between them. */
 GArray *read_numbers (const char *where, const char *name, const GValue *value, gdouble lowest,
     gdouble highest, GError **error);
+/* Adds the @numbers that read_numbers () gave to an @array value, and returns that. */
+GValue *append_numbers (GValue *array, const GArray *numbers);
 /* The text of a value that may have been read as a number or a truth value. */
 char *value_text (const GValue *value);

@@ -59,11 +59,8 @@ read_array (const Entry *entry, GValue *array, GError **error)
 {
   g_autoptr (GArray) numbers = read_numbers (
       entry->where, entry->key, TEXT_VALUE (entry->value), -G_MAXDOUBLE, G_MAXDOUBLE, error);
-  for (guint i = 0; numbers && i < numbers->len; i++) {
-    GValue item = G_VALUE_INIT;
-    g_value_set_double (g_value_init (&item, G_TYPE_DOUBLE), g_array_index (numbers, gdouble, i));
-    gst_value_array_append_and_take_value (array, &item);
-  }
+  if (numbers)
+    append_numbers (array, numbers);
   return numbers != NULL;
 }
 

@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "base/lock.h"
+#include "base/parse.h"
 
 #define MOST_NEEDS 65536
 #define MOST_REMEMBERED 64
@@ -25,6 +26,34 @@ save_signal (const Signal *signal)
       color->matrix, color->transfer, color->primaries, signal->max_cll, signal->max_fall);
 }
 
+/* GStreamer writes <0,0.5> as an array of integers, and then cannot read it. */
+static void
+give_arrays_one_type (GstStructure *item)
+{
+  for (gint i = 0; i < gst_structure_n_fields (item); i++) {
+    const char *name = gst_structure_nth_field_name (item, i);
+    const GValue *value = gst_structure_get_value (item, name);
+    g_autoptr (GArray) numbers = GST_VALUE_HOLDS_ARRAY (value)
+        ? read_numbers (name, name, value, -G_MAXDOUBLE, G_MAXDOUBLE, NULL)
+        : NULL;
+    GValue doubles = G_VALUE_INIT;
+    if (numbers)
+      gst_structure_take_value (
+          item, name, append_numbers (g_value_init (&doubles, GST_TYPE_ARRAY), numbers));
+  }
+}
+
+/* An array's copy has its own structures. */
+static void
+give_items_arrays_one_type (const GValue *items)
+{
+  for (guint i = 0; i < gst_value_array_get_size (items); i++) {
+    const GValue *item = gst_value_array_get_value (items, i);
+    if (GST_VALUE_HOLDS_STRUCTURE (item))
+      give_arrays_one_type ((GstStructure *) gst_value_get_structure (item));
+  }
+}
+
 /* No enumeration shapes a schema, and the other process may not know their types. */
 static char *
 save_settings (const GstStructure *settings)
@@ -34,6 +63,8 @@ save_settings (const GstStructure *settings)
     const char *name = gst_structure_nth_field_name (settings, i);
     if (G_VALUE_HOLDS_ENUM (gst_structure_get_value (settings, name)))
       gst_structure_remove_field (plain, name);
+    else if (GST_VALUE_HOLDS_ARRAY (gst_structure_get_value (settings, name)))
+      give_items_arrays_one_type (gst_structure_get_value (plain, name));
   }
   return gst_structure_to_string (plain);
 }

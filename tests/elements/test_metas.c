@@ -93,7 +93,7 @@ test_whole_result_crosses (void)
     { "", "NV12 32x16" },
     { "grid-columns=3 roi-meta=true channels=y,hue,diff percentiles=\"<2.5,99.9>\"", "I420 33x17" },
     { "regions=\"<[left,unit=fraction,width=0.29],[dot,x=1,width=1]>\" edges=\"<0,0.1,700>\" "
-      "channel-bins=\"<[u,bins=3]>\" channels=y,u,maxrgb",
+      "channel-bins=\"<[u,bins=3],[maxrgb,edges=<0,0.5,9>]>\" channels=y,u,maxrgb",
         "P010_10LE 32x16,colorimetry=bt2100-hlg" },
     { "regions=\"<[a,polygon=<0,0,30.5,2,9,16>],[b,x=9,invert=true]>\" metering=center bins=5 "
       "channels=hsv-h+hsv-s,y+u+v roi-meta=true ! histogramalarm",

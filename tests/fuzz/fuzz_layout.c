@@ -11,6 +11,16 @@ LLVMFuzzerInitialize (int *argc, char ***argv)
   return 0;
 }
 
+/* Others fail to negotiate, which is for the source to report. */
+static gboolean
+scope_takes (const char *format)
+{
+  g_autoptr (GstElementFactory) factory = gst_element_factory_find ("histogramscope");
+  g_autoptr (GstCaps) caps =
+      gst_caps_new_simple ("video/x-raw", "format", G_TYPE_STRING, format, NULL);
+  return gst_element_factory_can_src_any_caps (factory, caps);
+}
+
 int
 LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
 {
@@ -23,7 +33,10 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
   const char *format = take_format (&input);
   const guint width = 1 + take_byte (&input) % 70, height = 1 + take_byte (&input) % 40;
   g_autofree char *caps = g_strdup_printf ("%s %ux%u", format, width, height);
-  g_autoptr (Rig) rig = rig_new (TAKE_ONE_OF (&input, chains), caps);
+  const char *chain = TAKE_ONE_OF (&input, chains);
+  if (strstr (chain, "histogramscope") && !scope_takes (format))
+    return 0;
+  g_autoptr (Rig) rig = rig_new (chain, caps);
 
   for (int frame = 0; frame < 2 && input.size > 0; frame++) {
     if (!push_and_check (rig, take_buffer (&input, &rig->info)))

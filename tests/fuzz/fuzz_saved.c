@@ -3,6 +3,8 @@
 /* A saved result, with any bytes changed, is refused or can be read in every way. This program has
  * the plugin built in, so it also runs where GStreamer cannot serialise metas. */
 
+#include <sanitizer/lsan_interface.h>
+
 #include "detect/watch.h"
 #include "elements/elements.h"
 #include "export/form.h"
@@ -15,6 +17,21 @@
 GST_PLUGIN_STATIC_DECLARE (cudahistogram);
 
 static GBytes *examples[4];
+
+/* GStreamer leaks an array that it fails to parse. The linker chooses these names. */
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
+GstStructure *__real_gst_structure_from_string (const char *text, char **end);
+GstStructure *__wrap_gst_structure_from_string (const char *text, char **end);
+
+GstStructure *
+__wrap_gst_structure_from_string (const char *text, char **end)
+{
+  __lsan_disable ();
+  GstStructure *structure = __real_gst_structure_from_string (text, end);
+  __lsan_enable ();
+  return structure;
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 static char *
 text_of (const Result *result, const LogFormat *format)
@@ -52,8 +69,8 @@ LLVMFuzzerInitialize (int *argc, char ***argv)
   examples[1] =
       save_example ("channels=y,hue roi-meta=true regions=\"<[a,width=9]>\"", "I420 16x8");
   examples[2] = save_example ("bins=2 active-area=true", "GRAY16_LE 16x8");
-  examples[3] = save_example (
-      "channels=y+u,hsv-h bins=3 metering=1,2 grid-rows=2 regions=\"<[a,polygon=<0,0,16,1,3,8>]>\"",
+  examples[3] = save_example ("channels=y+u,hsv-h bins=3 metering=1,2 grid-rows=2 "
+                              "regions=\"<[a,polygon=<0,0,16,1.5,3,8>]>\"",
       "NV12 16x8");
   /* GStreamer warns of some text that it cannot parse. */
   g_log_set_always_fatal (G_LOG_LEVEL_CRITICAL);

@@ -1,12 +1,14 @@
 # Configure with clang, and -Dc_args=-fsanitize=fuzzer-no-link, for the plugin to give coverage.
-fuzz_args = ['-seed=1', '-runs=8000', '-max_total_time=15', '-len_control=0', '-max_len=200']
+# Meson would take libFuzzer's own status for a fault, 77, as a skipped test.
+fuzz_args = ['-error_exitcode=1', '-seed=1', '-runs=8000', '-max_total_time=15', '-len_control=0', '-max_len=200']
 foreach name : ['layout', 'logs', 'requests', 'settings', 'shapes']
   program = executable('fuzz_' + name, 'fuzz_' + name + '.c', link_args: '-fsanitize=fuzzer', dependencies: rig_dep)
   test(name, program, args: fuzz_args, suite: 'fuzz', timeout: 300, env: gst_env, depends: plugin)
 endforeach
 
 program = executable('fuzz_saved', 'fuzz_saved.c', objects: plugin.extract_all_objects(recursive: false),
-  include_directories: '../../plugin', link_args: '-fsanitize=fuzzer', dependencies: [rig_dep, cairo_dep])
+  include_directories: '../../plugin', link_args: ['-fsanitize=fuzzer', '-Wl,--wrap=gst_structure_from_string'],
+  dependencies: [rig_dep, cairo_dep])
 test('saved', program, args: fuzz_args, suite: 'fuzz', timeout: 300,
   env: gst_env + {'GST_PLUGIN_PATH': '', 'GST_REGISTRY': meson.current_build_dir() / 'registry.bin'})
 
