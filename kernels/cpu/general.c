@@ -124,7 +124,7 @@ run_loop (const Loop *restrict loop)
     count_samples (loop, kind, ACCESS_WORDS)
   if (yuv_bytes && loop->pass.kind == PASS_CHROMA && !loop->shape)
     count_byte_chroma (loop);
-  else if (sampler->access == ACCESS_ANY || loop->pass.kind == PASS_JOINT)
+  else if (sampler->access == ACCESS_ANY || is_joint (loop->pass.kind))
     count_samples (loop, loop->pass.kind, ACCESS_ANY);
   else
     WALK_WITH_CONSTANT_KIND (loop->pass.kind);

@@ -41,10 +41,10 @@ plan_reading (Reading *reading)
   if (is_joint (kind))
     reading->joint = *joint_of (walk->sampler, walk->pass);
   reading->to_hsv = kind == PASS_HSV || kind == PASS_HSV_JOINT;
-  reading->converts = kind != PASS_JOINT && !stores_colors (walk->sampler);
+  reading->converts = follows_from_rgb (kind) && !stores_colors (walk->sampler);
   for (int i = 0; i < CUHIST_MAX_AXES; i++) {
     const JointAxis *axis = &reading->joint.axes[i];
-    reading->components[i] = kind != PASS_JOINT ? i : axis->stride ? axis->component : -1;
+    reading->components[i] = follows_from_rgb (kind) ? i : axis->stride ? axis->component : -1;
     if (kind == PASS_JOINT && axis->stride && axis->kind != PASS_CODES)
       return false;
   }
@@ -77,11 +77,14 @@ read_patch (const Reading *reading, PatchArea area, Unpacked rooms[MAX_TABLES], 
     .words = !reading->converts || sampler->access != ACCESS_BYTES,
     .depth = sampler->matrix.depth };
   for (int i = 0; i < CUHIST_MAX_AXES; i++) {
-    const bool is_read = reading->components[i] >= 0;
-    first->starts[i] =
-        rooms[is_read ? i : 0].rows[0] + (reading->converts ? 0 : offsetof (Line, codes));
-    if (!reading->converts && is_read)
+    first->starts[i] = rooms[i].rows[0] + (reading->converts ? 0 : offsetof (Line, codes));
+    if (!reading->converts && reading->components[i] >= 0)
       read_component (reading->walk, reading->components[i], area, &rooms[i]);
+  }
+  /* An axis that the joint lacks weighs nothing, so any other can stand in for it. */
+  for (int i = 0; i < CUHIST_MAX_AXES; i++) {
+    if (reading->components[i] < 0)
+      first->starts[i] = first->starts[(i + 1) % CUHIST_MAX_AXES];
   }
   return !reading->converts || cuhist_convert_patch (reading->walk, area, rooms);
 }

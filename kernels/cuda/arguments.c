@@ -36,6 +36,8 @@ cuhist_describe_portions (Launch *launch, const Launches *launches, const Counti
   const DeviceFrames *frames = &launches->frames[counting->first_input];
   launch->queue =
       counting->queued ? (const Portion *) areas[AREA_QUEUE] + counting->first_portion : NULL;
+  launch->entries =
+      has_entries (counting) ? (const uint32_t *) (launch->queue + counting->n_spans) : NULL;
   for (uint32_t i = 0; !counting->queued && i < MAX_PORTIONS; i++) {
     launch->first_blocks[i] = i < counting->n_spans ? portions[i].first_block : UINT32_MAX;
     if (i < counting->n_spans)

@@ -78,8 +78,9 @@ class ColorCounter
       for (int i = 0; i < COLORS; i++) {
         /* Only 16-bit tables can outgrow shared memory. */
         const uint32_t bin = codes[i] - (Packed == PACKING_16 ? piece.window_start : 0);
-        if (inside >> pixel & 1 && (Packed != PACKING_16 || bin < piece.window_size))
-          increment_shared (tables[i] + bin * counter_bytes);
+        increment_shared_if (
+            inside >> pixel & 1 && (Packed != PACKING_16 || bin < piece.window_size),
+            tables[i] + bin * counter_bytes);
       }
     }
   }

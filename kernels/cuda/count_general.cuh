@@ -74,21 +74,41 @@ count_any (const Launch &launch, const Piece &piece, Count count)
   walk_samples<Items, 1> (launch, piece, (PassKind) piece.kind, ACCESS_ANY, count);
 }
 
+/* The way that shared-atomic counts. */
+struct AddToShared {
+  const Piece &piece;
+
+  template <int Items>
+  __device__ __forceinline__ void operator() (
+      const Table &table, uint32_t (&tallies)[Items], Start start) const
+  {
+    block_histogram_atomic (tallies, piece.counts (table.rank), start);
+  }
+};
+
 /* Unrolled loops for the common layouts. */
-template <typename Count>
 __device__ __forceinline__ void
-count_general (const Launch &launch, const Piece &piece, Count count)
+count_constant_kind (const Launch &launch, const Piece &piece, PassKind kind)
 {
   constexpr int items = 4;
-#define WALK(kind)                                                         \
-  if (launch.sampler.access == ACCESS_BYTES)                               \
-    walk_samples<items, items> (launch, piece, kind, ACCESS_BYTES, count); \
-  else                                                                     \
-    walk_samples<items, items> (launch, piece, kind, ACCESS_WORDS, count)
-  if (launch.sampler.access == ACCESS_ANY || piece.kind == PASS_JOINT)
-    count_any<1> (launch, piece, count);
+  if (launch.sampler.access == ACCESS_BYTES)
+    walk_samples<items, items> (launch, piece, kind, ACCESS_BYTES, AddToShared{ piece });
   else
+    walk_samples<items, items> (launch, piece, kind, ACCESS_WORDS, AddToShared{ piece });
+}
+
+/* For every kind that is not one of JOINT_PATH_KINDS. */
+__device__ __forceinline__ void
+count_general (const Launch &launch, const Piece &piece)
+{
+#define WALK(kind)                      \
+  if (!(JOINT_PATH_KINDS >> (kind) &1)) \
+  count_constant_kind (launch, piece, kind)
+  if (launch.sampler.access != ACCESS_ANY) {
     WALK_WITH_CONSTANT_KIND (piece.kind);
+  } else if (!is_joint ((PassKind) piece.kind)) {
+    count_any<1> (launch, piece, AddToShared{ piece });
+  }
 #undef WALK
 }
 

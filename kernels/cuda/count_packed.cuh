@@ -13,13 +13,14 @@ namespace cuhist
 
 enum class Fit {
   Whole,    /* every vector lies inside the span, and the tables fit shared memory */
+  Shaped,   /* the same, but for the slots that a stencil leaves out */
   Ragged,   /* each slot is tested against the span, and any shape */
   Windowed, /* and each code against the window */
 };
 
 /* Even the test for a batch shows in the time of small regions. */
 enum class Reach {
-  OneInput, /* with no shapes */
+  OneInput, /* and no ragged shapes */
   AnyInput,
   Differences, /* of any input from its previous frame */
 };
@@ -41,13 +42,15 @@ template <Packing Packed, int Period, Fit How, Reach What>
 class PackedCounter
 {
   static constexpr bool Differences = What == Reach::Differences;
+  static constexpr bool Aligned = How == Fit::Whole || How == Fit::Shaped;
   static constexpr int SLOTS = Slots<Packed>::COUNT, LOADS_IN_FLIGHT = Differences ? 2 : 3;
 
   struct Vector {
     uint4 bits;
     uint4 previous_bits; /* these two are only for differences */
     uint4 *previous;
-    int32_t first_slot; /* in its row; negative if it starts before the row */
+    int32_t first_slot;    /* in its row; negative if it starts before the row */
+    uint32_t stencil_word; /* only if it is Shaped */
   };
 
   const Launch &launch;
@@ -65,7 +68,7 @@ class PackedCounter
     const uint32_t row = __umulhi (index, piece.row_vectors_reciprocal);
     const uint8_t *start = first_row + row * piece.row_step;
     int32_t byte = piece.first_byte + (index - row * piece.row_vectors) * VECTOR_BYTES;
-    if (How != Fit::Whole)
+    if (!Aligned)
       byte -= ((uint32_t) (uintptr_t) start + byte) % VECTOR_BYTES;
 
     Vector vector;
@@ -74,7 +77,10 @@ class PackedCounter
                                             : (byte >> 2) * 3;
     const uint8_t *at = start + byte;
     vector.previous = (uint4 *) (at + to_previous);
-    if (How == Fit::Whole || (at >= plane && at + VECTOR_BYTES <= plane + plane_size)) {
+    if (How == Fit::Shaped)
+      vector.stencil_word =
+          __ldg (launch.stencils + stencil_index (piece.stencil, vector.first_slot, y_of (index)));
+    if (Aligned || (at >= plane && at + VECTOR_BYTES <= plane + plane_size)) {
       vector.bits = load_once (at);
       if (Differences)
         vector.previous_bits = __ldcg (vector.previous);
@@ -107,6 +113,20 @@ class PackedCounter
     return inside;
   }
 
+  __device__ __forceinline__ uint32_t slots_to_count (
+      const Vector &vector, uint32_t index, uint32_t phase) const
+  {
+    if (How == Fit::Whole)
+      return ~0u;
+    if (How == Fit::Shaped)
+      return vector.stencil_word >> vector.first_slot % (uint32_t) STENCIL_BITS &
+          ((1u << SLOTS) - 1);
+    const uint32_t inside = slots_inside (vector.first_slot, phase);
+    return What == Reach::OneInput
+        ? inside
+        : piece.within_shape (launch, inside, vector.first_slot, y_of (index));
+  }
+
   __device__ __forceinline__ void count_slot (
       const Slots<Packed> &slots, int slot, uint32_t table, bool inside) const
   {
@@ -114,8 +134,8 @@ class PackedCounter
       const uint32_t bin = slots.code (slot) - piece.window_start;
       if (inside && bin < piece.window_size)
         increment_shared (table + bin * counter_bytes);
-    } else if (inside) {
-      increment_shared (slots.counter (slot, table, counter_bytes));
+    } else {
+      increment_shared_if (inside, slots.counter (slot, table, counter_bytes));
     }
   }
 
@@ -124,16 +144,13 @@ class PackedCounter
     Slots<Packed> slots (vector.bits, halves);
     if (Differences)
       slots.subtract (Slots<Packed> (vector.previous_bits, halves));
-    if (Differences && How == Fit::Whole && piece.keeps)
+    if (Differences && Aligned && piece.keeps)
       *vector.previous = vector.bits;
-    constexpr bool always_in_phase = How == Fit::Whole && SLOTS % Period == 0;
+    constexpr bool always_in_phase = Aligned && SLOTS % Period == 0;
     const uint32_t phase = always_in_phase ? 0 : (uint32_t) (vector.first_slot + 48) % Period;
-    uint32_t inside = How == Fit::Whole ? ~0u : slots_inside (vector.first_slot, phase);
-    if (How != Fit::Whole && What != Reach::OneInput && piece.stencil.row_words) {
-      inside = piece.within_shape (launch, inside, vector.first_slot, y_of (index));
-      if (!inside)
-        return;
-    }
+    const uint32_t inside = slots_to_count (vector, index, phase);
+    if (!inside)
+      return;
 #pragma unroll
     for (int first = 0; first < Period; first++) {
       uint32_t table = tables[first];
@@ -217,6 +234,10 @@ count_period (const Launch &launch, const Piece &piece)
   if constexpr (Packed == PACKING_16) {
     if (piece.windows > 1)
       return PackedCounter<Packed, Period, Fit::Windowed, What> (launch, piece).run ();
+  }
+  if constexpr (SUITS_STENCILS (Packed, Period)) {
+    if (!piece.ragged && piece.stencil.row_words)
+      return PackedCounter<Packed, Period, Fit::Shaped, What> (launch, piece).run ();
   }
   /* Differences with a period of 3 are too rare to have a second loop. */
   if (piece.ragged || (What == Reach::Differences && Period == 3))

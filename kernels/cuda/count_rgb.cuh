@@ -17,13 +17,14 @@ class RgbCounter
   static constexpr uint32_t PIXELS = Slots<Packed>::COUNT;
   static constexpr Access ACCESS = Packed == PACKING_8 ? ACCESS_BYTES : ACCESS_WORDS;
 
-  static constexpr bool IS_JOINT = Kind == PASS_RGB_JOINT || Kind == PASS_HSV_JOINT;
+  static constexpr bool IS_JOINT =
+      Kind == PASS_STORED_JOINT || Kind == PASS_RGB_JOINT || Kind == PASS_HSV_JOINT;
 
   const Launch &launch;
   const Sampler &sampler;
   const Pass &pass;
   const Piece &piece;
-  Joint joint;
+  Joint joint;                 /* even, with its strides in bytes of counters */
   uint32_t tables[MAX_TABLES]; /* shared address of this lane's first counter */
 
   __device__ __forceinline__ Slots<Packed> slots_of (uint4 vector, int component) const
@@ -52,7 +53,7 @@ class RgbCounter
   }
 
   /* @inside has a bit for each pixel. Tables past Tables are not wanted, and with Whole all is. */
-  template <int Tables, bool Whole, bool Even = false>
+  template <int Tables, bool Whole>
   __device__ __forceinline__ void count (
       const Slots<Packed> &luma, const Slots<Packed> &chroma, uint32_t inside) const
   {
@@ -62,7 +63,10 @@ class RgbCounter
       const uint32_t pixel[3] = { luma.code (i), chroma.code (i / 2),
         chroma.code ((PIXELS + i) / 2) };
       uint32_t codes[MAX_TABLES];
-      rgb_of_pixel ({ &sampler, ACCESS }, pixel, codes);
+      if (Kind == PASS_STORED_JOINT)
+        memcpy (codes, pixel, sizeof pixel);
+      else
+        rgb_of_pixel ({ &sampler, ACCESS }, pixel, codes);
       if (Kind == PASS_UNCLIPPED)
         mark_if_clipped (&sampler.clipping, codes, 3);
       if (Kind == PASS_HLG)
@@ -70,11 +74,12 @@ class RgbCounter
       if (Kind == PASS_HSV || Kind == PASS_HSV_JOINT)
         hsv_of_rgb (codes, Packed == PACKING_8 ? 8 : sampler.matrix.depth);
       if (IS_JOINT)
-        codes[0] = Even ? even_cell (&joint, codes) : mapped_cell (&joint, sampler.joints, codes);
+        increment_shared_if (inside >> i & 1, tables[0] + even_cell (&joint, codes));
 #pragma unroll
       for (int table = 0; table < Tables; table++) {
-        if (Whole || (inside >> i & pass.wanted >> table & 1))
-          increment_shared (tables[table] + codes[table] * counter_bytes);
+        if (Whole || pass.wanted >> table & 1)
+          increment_shared_if (
+              Whole || inside >> i & 1, tables[table] + codes[table] * counter_bytes);
       }
     }
   }
@@ -107,6 +112,9 @@ public:
     if (IS_JOINT)
       joint = *joint_of (&sampler, &pass);
 #pragma unroll
+    for (int i = 0; IS_JOINT && i < CUHIST_MAX_AXES; i++)
+      joint.axes[i].stride *= sizeof (uint32_t) << piece.log2_copies;
+#pragma unroll
     for (int i = 0; i < MAX_TABLES; i++)
       tables[i] =
           (uint32_t) __cvta_generic_to_shared (piece.counts (pass.tables[i].rank).own_counter (0));
@@ -130,9 +138,9 @@ public:
       const uint32_t inside = piece.columns_inside<PIXELS> (launch, x, y);
       if (!inside)
         continue;
-      if (IS_JOINT && joint.is_even)
-        count<1, false, true> (luma, chroma, inside);
-      else if (IS_JOINT || Kind == PASS_HLG)
+      if (IS_JOINT)
+        count<0, false> (luma, chroma, inside);
+      else if (Kind == PASS_HLG)
         count<1, false> (luma, chroma, inside);
       else if (Kind == PASS_HSV)
         count<3, false> (luma, chroma, inside);
@@ -154,12 +162,6 @@ count_packing_rgb (const Launch &launch, const Piece &piece)
     RgbCounter<Packed, PASS_RGB> (launch, piece).run ();
   else if (piece.kind == PASS_UNCLIPPED)
     RgbCounter<Packed, PASS_UNCLIPPED> (launch, piece).run ();
-  else if (piece.kind == PASS_HSV)
-    RgbCounter<Packed, PASS_HSV> (launch, piece).run ();
-  else if (piece.kind == PASS_HSV_JOINT)
-    RgbCounter<Packed, PASS_HSV_JOINT> (launch, piece).run ();
-  else if (piece.kind == PASS_RGB_JOINT)
-    RgbCounter<Packed, PASS_RGB_JOINT> (launch, piece).run ();
   else
     RgbCounter<Packed, PASS_HLG> (launch, piece).run ();
 }

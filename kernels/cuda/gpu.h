@@ -15,9 +15,10 @@ typedef enum {
   KERNEL_GLOBAL_ATOMIC,
   KERNEL_SORT,
   KERNEL_STORED_SHARED_ATOMIC,
-  KERNEL_DETAIL, /* these three are in the order of their Paths */
+  KERNEL_DETAIL, /* these four are in the order of their Paths */
   KERNEL_GAMUT,
   KERNEL_SUBSAMPLED_GAMUT,
+  KERNEL_JOINT,
   KERNEL_COUNT_TRACES,
   KERNEL_FIRST_STRIPES,
 #define COUNT_ONE(...) +1 /* NOLINT: a term of the sum below */

@@ -8,6 +8,7 @@
 #include "count_detail.cuh"
 #include "count_gamut.cuh"
 #include "count_general.cuh"
+#include "count_joint.cuh"
 #include "count_packed.cuh"
 #include "count_rgb.cuh"
 #include "count_stripes.cuh"
@@ -47,14 +48,12 @@ __launch_bounds__ (MAX_BLOCK_THREADS, 1)
   } else {
     let_delivery_start ();
     clear_for_next_launch (launch.destination.clearing);
-    count_general (launch, piece, [&] (const Table &table, auto &tallies, Start start) {
-      block_histogram_atomic (tallies, piece.counts (table.rank), start);
-    });
+    count_general (launch, piece);
   }
   flush_any_piece (launch, piece);
 }
 
-#define RIBBON_KERNEL(name, threads, count)                 \
+#define PATH_KERNEL(name, threads, count)                   \
   extern "C" __global__ void __launch_bounds__ (threads, 1) \
       name (const __grid_constant__ Launch launch)          \
   {                                                         \
@@ -64,9 +63,10 @@ __launch_bounds__ (MAX_BLOCK_THREADS, 1)
     count (launch, piece);                                  \
     flush_piece (launch, piece);                            \
   }
-RIBBON_KERNEL (count_detail, MAX_BLOCK_THREADS, count_detail_in_ribbons)
-RIBBON_KERNEL (count_gamut, GAMUT_THREADS, count_gamut_in_ribbons<0>)
-RIBBON_KERNEL (count_subsampled_gamut, GAMUT_THREADS, count_gamut_in_ribbons<1>)
+PATH_KERNEL (count_detail, MAX_BLOCK_THREADS, count_detail_in_ribbons)
+PATH_KERNEL (count_gamut, GAMUT_THREADS, count_gamut_in_ribbons<0>)
+PATH_KERNEL (count_subsampled_gamut, GAMUT_THREADS, count_gamut_in_ribbons<1>)
+PATH_KERNEL (count_joint, MAX_BLOCK_THREADS, count_hsv_or_joint)
 
 /* These measure faster when held to 32 registers, which nvcc can be told from 12.4. */
 #if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1204

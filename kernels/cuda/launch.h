@@ -12,8 +12,12 @@
 #define MAX_LOG2_COPIES 5
 #define VECTOR_BYTES 16
 #define VECTOR_SLOTS(packing) ((packing) == PACKING_8 ? 16 : (packing) == PACKING_16 ? 8 : 12)
+/* Whether whole vectors can be counted through a stencil, from one of its words each. */
+#define SUITS_STENCILS(packing, period) ((packing) != PACKING_3X10 && (period) == MAX_PERIOD)
 /* A *run* is the fewest vectors of a row that hold whole pixels, of @period slots each. */
 #define RUN_VECTORS(slots, period) ((slots) % (period) ? (period) : 1)
+/* Shared memory for a counter that each lane adds to in place of one that it must not. */
+#define SINK_BYTES 128
 #define SORT_THREADS 256
 #define SORT_ITEMS 8
 #define SORT_STORAGE_BYTES (12 * 1024)
@@ -72,9 +76,11 @@ typedef struct {
 
 /* General passes read through the sampler, so a launch that has any is for one input. */
 typedef struct {
-  /* A block takes its own entry of the queue. With no queue it takes the last portion that starts
-   * at or before it, which saves a trip to memory. */
+  /* A block takes the entry of the queue that it has the number of, or with no numbers its own.
+   * With no queue it takes the last portion that starts at or before it, which saves a trip to
+   * memory. */
   const Portion *queue;
+  const uint32_t *entries;
   uint32_t first_blocks[MAX_PORTIONS];
   const InputPlanes *inputs; /* NULL: there is only the next */
   InputPlanes input;
@@ -96,6 +102,11 @@ static_assert (sizeof (Launch) <= 4096, "older drivers take no larger argument")
 #define GAMUT_THREADS 512
 /* They find a sample by its bit in a row, in 32 bits. */
 #define MAX_RIBBON_PLANE_BYTES (1u << 29)
+
+/* A bit for each kind of pass that has the kernel of count_joint.cuh. */
+#define JOINT_PATH_KINDS                                                                \
+  (1u << PASS_HSV | 1u << PASS_JOINT | 1u << PASS_STORED_JOINT | 1u << PASS_RGB_JOINT | \
+      1u << PASS_HSV_JOINT)
 
 #define MAX_STRIPES 4
 #define STRIPE_THREADS 1024

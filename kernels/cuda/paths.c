@@ -1,10 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Decides whether a span can be walked in ribbons, and whether that pays. */
+/* Decides whether a span can be walked in ribbons, and whether that pays; or is a joint's. */
 
 #include "paths.h"
-
-#include "launch.h"
 
 #define WORD_BYTES 4
 /* A ribbon reads every sample. Past so many for each that it counts, the general way is quicker. */
@@ -41,6 +39,8 @@ cuhist_find_path (const Work *work, const Span *span)
   const uint32_t steps = work->outline.step_x * work->outline.step_y;
   if (work->algorithm != CUHIST_ALGORITHM_SHARED_ATOMIC)
     return PATH_COMMON;
+  if (JOINT_PATH_KINDS >> pass->kind & 1)
+    return PATH_JOINT;
   if (pass->kind == PASS_DETAIL && steps <= DETAIL_MOST_STEPS && !plan->matrix.from_rgb &&
       lies_in_words (&c[pass->component], frame))
     return PATH_DETAIL;

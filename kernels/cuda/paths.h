@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "launch.h"
 #include "request/work.h"
 
 typedef enum {
@@ -11,14 +12,20 @@ typedef enum {
   PATH_DETAIL, /* these walk ribbons */
   PATH_GAMUT,
   PATH_SUBSAMPLED_GAMUT,
+  PATH_JOINT, /* and HSV */
   N_PATHS,
 } Path;
 
-/* For a plan that reads neighbours. */
+static inline bool
+has_paths (const CuhistPlan *plan)
+{
+  return plan->kinds & (1u << PASS_DETAIL | 1u << PASS_GAMUT | JOINT_PATH_KINDS);
+}
+
 Path cuhist_find_path (const Work *work, const Span *span);
 
 static inline Path
 path_of (const Work *work, const Span *span)
 {
-  return work->outline.plan->reads_neighbors ? cuhist_find_path (work, span) : PATH_COMMON;
+  return has_paths (work->outline.plan) ? cuhist_find_path (work, span) : PATH_COMMON;
 }

@@ -18,7 +18,7 @@ struct Piece : Portion {
   __device__ __forceinline__ explicit Piece (const Launch &launch)
   {
     if (launch.queue) {
-      Portion::operator= (launch.queue[blockIdx.x]);
+      Portion::operator= (launch.queue[launch.entries ? launch.entries[blockIdx.x] : blockIdx.x]);
     } else {
       uint32_t index = 0;
 #pragma unroll

@@ -62,7 +62,6 @@ draft_span (Draft *draft, const Span *span, const Division *division, const Coun
   uint64_t row_cost = (uint64_t) span->columns * pass->cost, index_scale = 0;
   if (pass->kind == PASS_PACKED) {
     cuhist_find_packed_vectors (portion, span, work, input);
-    portion->ragged |= portion->stencil.row_words > 0;
     row_cost = (uint64_t) portion->row_vectors * VECTOR_BYTES * pass->cost;
     index_scale = (uint64_t) portion->row_vectors * portion->row_vectors;
   } else if (cuhist_find_rgb_vectors (portion, work, input) ||
@@ -96,7 +95,7 @@ static bool
 can_stripe (const Portion *portion, const Work *work, const StripeKernel *kernel)
 {
   const Pass *pass = &work->passes->passes[portion->span.pass];
-  bool can = portion->kind == PASS_PACKED && !portion->differences &&
+  bool can = portion->kind == PASS_PACKED && !portion->stencil.row_words && !portion->differences &&
       portion->packing == kernel->packing &&
       work->outline.plan->format.components[pass->component].saturates == kernel->saturates &&
       portion->period == MAX_PERIOD && !portion->ragged && portion->windows == 1 &&
@@ -120,6 +119,12 @@ find_stripe_kernel (const Draft *drafts, uint32_t n, const Work *work)
       return kernel;
   }
   return -1;
+}
+
+static uint32_t
+blocks_of (const Draft *draft)
+{
+  return draft->chunks * draft->portion.windows;
 }
 
 static uint64_t
@@ -185,19 +190,32 @@ cost_class (const Draft *draft)
 static void
 fill_queue (const Draft *drafts, uint32_t n, Portion *queue)
 {
-  uint32_t next[COST_CLASSES + 1] = { 0 };
-  for (const Draft *d = drafts; d < drafts + n; d++)
-    next[cost_class (d) + 1] += d->chunks * d->portion.windows;
-  for (int i = 1; i < COST_CLASSES; i++)
-    next[i] += next[i - 1];
+  uint32_t next_entries[COST_CLASSES + 1] = { 0 }, next_blocks[COST_CLASSES + 1] = { 0 };
   for (const Draft *d = drafts; d < drafts + n; d++) {
-    uint32_t *next_of_class = &next[cost_class (d)];
-    const uint32_t first = *next_of_class, end = first + d->chunks * d->portion.windows;
-    for (uint32_t block = first; block < end; block++) {
-      queue[block] = d->portion;
-      queue[block].first_block = first;
-    }
-    *next_of_class = end;
+    next_entries[cost_class (d) + 1]++;
+    next_blocks[cost_class (d) + 1] += blocks_of (d);
+  }
+  for (int i = 1; i < COST_CLASSES; i++) {
+    next_entries[i] += next_entries[i - 1];
+    next_blocks[i] += next_blocks[i - 1];
+  }
+  for (const Draft *d = drafts; d < drafts + n; d++) {
+    Portion *entry = &queue[next_entries[cost_class (d)]++];
+    *entry = d->portion;
+    entry->first_block = next_blocks[cost_class (d)];
+    next_blocks[cost_class (d)] += blocks_of (d);
+  }
+}
+
+/* Uploading takes longer than all else here, so blocks share their portion's entry. */
+static void
+number_entries (const Counting *counting, Portion *queue)
+{
+  uint32_t *entries = (uint32_t *) (queue + counting->n_spans);
+  memset (entries, 0, (portions_of (counting) - counting->n_spans) * sizeof (Portion));
+  for (uint32_t block = 0, entry = 0; block < counting->blocks; block++) {
+    entry += entry + 1 < counting->n_spans && block == queue[entry + 1].first_block;
+    entries[block] = entry;
   }
 }
 
@@ -248,7 +266,8 @@ cuhist_divide (const Division *division, Counting *counting, CuhistError *error)
       span++;
     draft_span (&drafts[i], span++, division, counting, shared_limit);
     counting->only_stored &= drafts[i].portion.kind == PASS_PACKED &&
-        !drafts[i].portion.differences && !drafts[i].portion.stencil.row_words;
+        !drafts[i].portion.differences &&
+        !(drafts[i].portion.ragged && drafts[i].portion.stencil.row_words);
   }
   counting->queued = n > MAX_PORTIONS;
   counting->stripe_kernel = division->plain_destination ? find_stripe_kernel (drafts, n, work) : -1;
@@ -263,15 +282,17 @@ cuhist_divide (const Division *division, Counting *counting, CuhistError *error)
         finish_portion (d, &work->passes->passes[d->portion.span.pass], shape.copy_bytes);
     counting->shared_bytes = shared_limit ? MAX (counting->shared_bytes, bytes) : 0;
     d->portion.first_block = counting->blocks;
-    counting->blocks += d->chunks * d->portion.windows;
+    counting->blocks += blocks_of (d);
   }
 
-  const size_t end = counting->first_portion + (counting->queued ? counting->blocks : n);
+  const size_t end = counting->first_portion + portions_of (counting);
   if (!cuhist_extend (division->portions, end * sizeof (Portion), error))
     return false;
   Portion *portions = (Portion *) division->portions->data + counting->first_portion;
   if (counting->queued)
     fill_queue (drafts, n, portions);
+  if (has_entries (counting))
+    number_entries (counting, portions);
   for (uint32_t i = 0; !counting->queued && i < n; i++)
     portions[i] = drafts[i].portion;
   return true;

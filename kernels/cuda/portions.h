@@ -20,10 +20,26 @@ typedef struct {
 
   /* cuhist_divide () sets the rest. */
   uint32_t blocks, threads, shared_bytes;
-  bool only_stored;  /* packed passes, with no differences or shapes */
-  bool queued;       /* it has a portion for each block, and not for each span */
+  bool only_stored;  /* packed passes, with no differences or ragged shapes */
+  bool queued;       /* its portions are too many for a launch's argument */
   int stripe_kernel; /* the one of STRIPE_KERNELS that can count every portion, or -1 */
 } Counting;
+
+/* Whether its portions are followed by the number of each block's: see Launch. */
+static inline bool
+has_entries (const Counting *counting)
+{
+  return counting->queued && counting->blocks > counting->n_spans;
+}
+
+/* The room that it takes among the portions. */
+static inline size_t
+portions_of (const Counting *counting)
+{
+  return counting->n_spans +
+      (has_entries (counting) ? divide_up (counting->blocks * sizeof (uint32_t), sizeof (Portion))
+                              : 0);
+}
 
 typedef struct {
   const Tuning *tuning;

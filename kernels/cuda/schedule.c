@@ -37,8 +37,9 @@ covers_frame (const Work *work, const Span *span)
   const WorkRegion *region = &work->regions[span->region];
   const InputOutline *frame = &work->input_outlines[region->input];
   const uint32_t component = work->passes->passes[span->pass].component;
-  return region->box.x0 == 0 && region->box.x1 == frame->width && region->box.y0 == 0 &&
-      region->box.y1 == frame->height && row_step (work, region->input) == 1 &&
+  const Box box = shape_clip (region->shape, region->box);
+  return box.x0 == 0 && box.x1 == frame->width && box.y0 == 0 && box.y1 == frame->height &&
+      row_step (work, region->input) == 1 &&
       !work->outline.plan->format.components[component].mosaic;
 }
 
@@ -91,7 +92,7 @@ add_counting (Schedule *schedule, const Division *division, Counting counting, C
           &schedule->counting_storage, (schedule->n_countings + 1) * sizeof counting, error))
     return false;
   ((Counting *) schedule->counting_storage.data)[schedule->n_countings++] = counting;
-  schedule->n_portions += counting.queued ? counting.blocks : counting.n_spans;
+  schedule->n_portions += portions_of (&counting);
   schedule->any_queued |= counting.queued;
   schedule->any_of_several_inputs |= counting.several_inputs;
   return true;
@@ -103,7 +104,7 @@ add_countings (Schedule *schedule, const Division *division, const Wave *wave, c
     const Span *end, CuhistError *error)
 {
   const Work *work = division->work;
-  const Path last = work->outline.plan->reads_neighbors ? N_PATHS - 1 : PATH_COMMON;
+  const Path last = has_paths (work->outline.plan) ? N_PATHS - 1 : PATH_COMMON;
   for (Path path = PATH_COMMON; path <= last; path++) {
     for (const Span *span = first; span < end;) {
       if (path_of (work, span) != path)
@@ -153,13 +154,20 @@ add_outlets (Schedule *schedule, const Work *work)
 {
   const uint32_t usual_words = region_words (&work->outline, 0);
   Outlet *outlets = schedule->outlet_storage.data;
+  bool are_same = work->outline.n_regions <= schedule->n_outlets;
   for (uint32_t i = 0; i < work->outline.n_regions; i++) {
     const WorkRegion *region = &work->regions[i];
-    outlets[i] = (Outlet){ (uint32_t) schedule->record_words, region->skipped_channels,
+    const Outlet outlet = { (uint32_t) schedule->record_words, region->skipped_channels,
       region->tallied_channels };
+    are_same = are_same && memcmp (&outlets[i], &outlet, sizeof outlet) == 0;
+    outlets[i] = outlet;
     schedule->record_words += region->tallied_channels
         ? region_words (&work->outline, region->tallied_channels)
         : usual_words;
+  }
+  if (!are_same) {
+    schedule->n_outlets = work->outline.n_regions;
+    schedule->outlets_version = schedule->version;
   }
 }
 

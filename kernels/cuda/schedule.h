@@ -37,8 +37,11 @@ typedef struct {
   bool any_queued, any_of_several_inputs;
   const bool *keeps_in_place; /* for each input: the counting also updates its history */
   const Outlet *outlets;      /* for each region, if it delivers */
-  size_t record_words;        /* in the mailbox, where the cells of thumbnails follow them */
-  Stencils stencils;          /* they outlast any one schedule */
+  /* Regions that only move keep their outlets: the first so many have been the same since then. */
+  uint32_t n_outlets;
+  uint64_t outlets_version;
+  size_t record_words; /* in the mailbox, where the cells of thumbnails follow them */
+  Stencils stencils;   /* they outlast any one schedule */
 
   HostBuffer wave_storage, counting_storage, portion_storage, keep_storage, outlet_storage, drafts;
 } Schedule;

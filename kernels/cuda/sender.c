@@ -49,8 +49,8 @@ use_delivery_areas (AreaUse *uses, const Work *work, const Schedule *schedule)
 {
   const WorkOutline *outline = &work->outline;
   const CuhistPlan *plan = outline->plan;
-  uses[AREA_OUTLETS] =
-      (AreaUse){ outline->n_regions * sizeof (Outlet), schedule->outlets, schedule->version };
+  uses[AREA_OUTLETS] = (AreaUse){ outline->n_regions * sizeof (Outlet), schedule->outlets,
+    schedule->outlets_version };
   uses[AREA_RECIPE] = (AreaUse){ plan->recipe_size, plan->recipe.data, plan->serial };
   uses[AREA_LOGARITHMS] = (AreaUse){ sizeof (Logarithms), cuhist_logarithms (), 1 };
   for (uint32_t i = 0; i < plan->n_channels; i++) {

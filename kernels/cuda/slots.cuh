@@ -26,6 +26,15 @@ increment_shared (uint32_t address)
   atomicAdd ((uint32_t *) __cvta_shared_to_generic (address), 1);
 }
 
+/* A branch around an atomic costs six instructions, and choosing its address one. */
+__device__ __forceinline__ void
+increment_shared_if (bool wanted, uint32_t address)
+{
+  __shared__ __align__ (SINK_BYTES) uint32_t sinks[SINK_BYTES / sizeof (uint32_t)];
+  increment_shared (
+      wanted ? address : (uint32_t) __cvta_generic_to_shared (&sinks[threadIdx.x % 32]));
+}
+
 /* How 16-bit slots hold their codes. */
 struct Halves {
   uint32_t byte_order, shift, depth;

@@ -32,6 +32,7 @@ cuhist_tuning (uint32_t architecture, uint32_t multiprocessors, uint32_t block_s
     if (measured[i].architecture == architecture)
       tuning = measured[i].tuning;
   }
+  block_shared_bytes -= SINK_BYTES;
   tuning.multiprocessors = multiprocessors;
   tuning.block_shared_bytes = block_shared_bytes;
   tuning.stripes.copy_bytes = MIN (tuning.stripes.copy_bytes, block_shared_bytes);

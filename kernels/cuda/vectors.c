@@ -20,6 +20,14 @@ holds_only_the_span (const Pass *pass, const Span *span, int32_t period, int32_t
   return whole;
 }
 
+/* Whether the region's stencil would leave out all that its rectangle does, across. */
+static bool
+is_bounded_by_shape (const WorkRegion *region)
+{
+  return region->shape && region->shape->stencil.bounds.x0 >= region->box.x0 &&
+      region->shape->stencil.bounds.x1 <= region->box.x1;
+}
+
 void
 cuhist_find_packed_vectors (Portion *portion, const Span *span, const Work *work, uint32_t input)
 {
@@ -50,10 +58,14 @@ cuhist_find_packed_vectors (Portion *portion, const Span *span, const Work *work
   const uint64_t first_row = frame->phases[c->plane] + portion->first_row_offset;
   const uint64_t reach = portion->first_row_offset + (span->rows - 1) * portion->row_step +
       (uint64_t) end_vector * VECTOR_BYTES;
-  const bool whole = (first_row | portion->row_step) % VECTOR_BYTES == 0 &&
+  const WorkRegion *region = &work->regions[span->region];
+  const bool may_be_whole =
+      !region->shape || (SUITS_STENCILS (pass->packing, pass->period) && portion->windows == 1);
+  const bool whole = may_be_whole && (first_row | portion->row_step) % VECTOR_BYTES == 0 &&
       end_vector - first_vector > 1 && reach <= frame->sizes[c->plane] &&
-      (pass->period == 3 ? holds_only_the_span (pass, span, 3, first, last, vector_slots)
-                         : holds_only_the_span (pass, span, 4, first, last, vector_slots));
+      (is_bounded_by_shape (region) ||
+          (pass->period == 3 ? holds_only_the_span (pass, span, 3, first, last, vector_slots)
+                             : holds_only_the_span (pass, span, 4, first, last, vector_slots)));
 
   portion->ragged = !whole;
   portion->first_byte = whole ? first_vector * VECTOR_BYTES : first_byte;
@@ -89,13 +101,22 @@ may_read_vectors (const Work *work, uint32_t input)
       work->input_outlines[input].width <= CUHIST_MAX_SIZE;
 }
 
+static bool
+has_vector_loop (const CuhistPlan *plan, const Pass *pass)
+{
+  if (!is_joint (pass->kind))
+    return follows_from_rgb (pass->kind);
+  return pass->kind != PASS_JOINT &&
+      ((const Joint *) ((const uint32_t *) plan->joints.data + pass->joint_offset))->is_even;
+}
+
 bool
 cuhist_find_rgb_vectors (Portion *portion, const Work *work, uint32_t input)
 {
   const CuhistFormat *format = &work->outline.plan->format;
   const InputOutline *frame = &work->input_outlines[input];
-  if (!follows_from_rgb (portion->kind) || portion->windows > 1 ||
-      !may_read_vectors (work, input) || !has_rgb_vectors (format))
+  if (!has_vector_loop (work->outline.plan, &work->passes->passes[portion->span.pass]) ||
+      portion->windows > 1 || !may_read_vectors (work, input) || !has_rgb_vectors (format))
     return false;
 
   const uint32_t pixels = VECTOR_BYTES / format->components[0].word_bytes;

@@ -65,6 +65,10 @@ apply_row (const MatrixRow *row, const uint32_t pixel[3], uint32_t depth, bool n
     code = (int32_t) (sum >> MATRIX_SHIFT);
   }
   const int32_t top = narrow ? 255 : (1 << depth) - 1;
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  return (uint32_t) __vimin_s32_relu (code, top);
+#else
   code = code < 0 ? 0 : code;
   return (uint32_t) (code > top ? top : code);
+#endif
 }

@@ -12,15 +12,6 @@
 
 #define MAX_TABLES 4
 
-/* On the GPU, these may be two units in the last place out. */
-#ifdef __CUDACC__
-#define ROUGH_QUOTIENT(a, b) __fdividef (a, b)
-#define ROUGH_ROOT(a) ((a) *rsqrtf ((a) + 1e-10f))
-#else
-#define ROUGH_QUOTIENT(a, b) ((a) / (b))
-#define ROUGH_ROOT(a) sqrtf (a)
-#endif
-
 typedef struct {
   CuhistSource source; /* a new one takes the number after the last that has a name */
   const char *name;

@@ -19,7 +19,8 @@ typedef struct {
 
 /* A plan's joints are words: each of these, and then its maps. */
 typedef struct {
-  /* In a pass over RGB or HSV, they are in the order of those colours, whatever their strides. */
+  /* Unless the pass is PASS_JOINT, they are in the order of a pixel's colours, whatever their
+   * strides. */
   JointAxis axes[CUHIST_MAX_AXES];
   uint32_t outside; /* the tally of samples that are in no cell */
   uint32_t is_even;

@@ -49,15 +49,11 @@ find_grid (const CuhistPlan *axes, uint32_t *grid)
   return together || of_pixels;
 }
 
-/* Which of three colours of this @kind @axis is, or -1. */
-static int
-color_of (const CuhistPlan *axes, const PlanChannel *axis, PassKind kind)
+/* Which of a pixel's three colours @axis is, if it is of this @kind; else 3 or more. */
+static uint32_t
+color_of (const PlanChannel *axis, PassKind kind)
 {
-  if (axis->kind == kind)
-    return axis->table < 3 ? (int) axis->table : -1;
-  const bool is_stored_rgb = axis->kind == PASS_CODES && axes->matrix.from_rgb &&
-      axis->component < 3 && axis->info.depth == axes->matrix.depth;
-  return kind == PASS_RGB && is_stored_rgb ? (int) axis->component : -1;
+  return axis->kind != kind ? 3 : kind == PASS_CODES ? axis->component : axis->table;
 }
 
 static bool
@@ -65,8 +61,8 @@ are_colors (const CuhistPlan *axes, PassKind kind)
 {
   uint32_t seen = 0;
   for (uint32_t i = 0; i < axes->n_channels; i++) {
-    const int color = color_of (axes, &axes->channels[i], kind);
-    if (color < 0 || seen >> color & 1)
+    const uint32_t color = color_of (&axes->channels[i], kind);
+    if (color >= 3 || seen >> color & 1)
       return false;
     seen |= 1u << color;
   }
@@ -79,9 +75,17 @@ describe_walk (PlanChannel *channel)
   const CuhistPlan *axes = channel->axes;
   /* As a Formula's. */
   const uint32_t color_cost = 16, axis_cost = 30;
-  channel->kind = are_colors (axes, PASS_HSV) ? PASS_HSV_JOINT
-      : are_colors (axes, PASS_RGB)           ? PASS_RGB_JOINT
-                                              : PASS_JOINT;
+  const bool of_pixels = !cuhist_format_lacks_color (&axes->format) &&
+      stand_together (&axes->format.components[channel->component], axes->format.components);
+  channel->kind = PASS_JOINT;
+  if (are_colors (axes, PASS_HSV))
+    channel->kind = PASS_HSV_JOINT;
+  else if (are_colors (axes, PASS_RGB))
+    channel->kind = PASS_RGB_JOINT;
+  else if (of_pixels && are_colors (axes, PASS_CODES))
+    channel->kind = PASS_STORED_JOINT;
+  if (channel->kind != PASS_JOINT)
+    channel->component = 0;
   channel->formula = (Formula){
     .cost = channel->kind == PASS_JOINT ? axis_cost * axes->n_channels : color_cost,
     .reads_history = axes->planes_to_keep != 0,
@@ -145,9 +149,7 @@ cuhist_plan_add_joint (CuhistPlan *plan, PlanChannel *channel, CuhistError *erro
   Joint joint = { .outside = channel->info.bins + CUHIST_ABOVE, .is_even = true };
   for (uint32_t i = 0; i < axes->n_channels; i++) {
     const PlanChannel *axis = &axes->channels[i];
-    const PassKind colors = channel->kind == PASS_HSV_JOINT ? PASS_HSV : PASS_RGB;
-    JointAxis *made =
-        &joint.axes[channel->kind == PASS_JOINT ? (int) i : color_of (axes, axis, colors)];
+    JointAxis *made = &joint.axes[channel->kind == PASS_JOINT ? i : color_of (axis, axis->kind)];
     stride /= axis->info.bins;
     *made = (JointAxis){ stride, 0, (uint32_t) (maps + axis->info.tally_offset),
       (uint8_t) axis->kind, (uint8_t) axis->component, (uint8_t) axis->table };

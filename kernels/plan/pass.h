@@ -21,11 +21,13 @@ typedef struct {
 } Table;
 
 typedef enum {
-  PASS_PACKED,    /* the fast path: see Packing */
-  PASS_CODES,     /* a stored component */
-  PASS_BINS,      /* one that is too wide to have codes */
-  PASS_JOINT,     /* a joint channel */
-  PASS_RGB_JOINT, /* one whose axes are each another of red, green and blue */
+  PASS_PACKED, /* the fast path: see Packing */
+  PASS_CODES,  /* a stored component */
+  PASS_BINS,   /* one that is too wide to have codes */
+  PASS_JOINT,  /* a joint channel */
+  /* Those whose axes are each another of a pixel's three stored components, or of its colours. */
+  PASS_STORED_JOINT,
+  PASS_RGB_JOINT,
   PASS_HSV_JOINT,
 #define LIST_KIND(kind, ...) kind,
   FORMULAS (LIST_KIND)
@@ -121,7 +123,7 @@ find_code (Position at, PassKind kind, uint32_t table)
 PORTABLE bool
 is_joint (PassKind kind)
 {
-  return kind == PASS_JOINT || kind == PASS_RGB_JOINT || kind == PASS_HSV_JOINT;
+  return kind >= PASS_JOINT && kind <= PASS_HSV_JOINT;
 }
 
 /* Whether a pass of this kind needs only each pixel's red, green and blue. */
@@ -163,7 +165,10 @@ find_cell (Position at, PassKind kind, const Joint *joint)
 {
   uint32_t codes[MAX_TABLES], cell = 0;
   if (kind != PASS_JOINT) {
-    find_codes (at, kind == PASS_HSV_JOINT ? PASS_HSV : PASS_RGB, codes);
+    if (kind == PASS_STORED_JOINT)
+      pixel_at (at, codes);
+    else
+      find_codes (at, kind == PASS_HSV_JOINT ? PASS_HSV : PASS_RGB, codes);
     return joint_cell (joint, at.sampler->joints, codes);
   }
   /* Each turn holds every formula. */
@@ -190,7 +195,7 @@ find_tallies (const Sampler *sampler, const Pass *pass, PassKind kind, Access ac
 }
 
 /* Runs the caller's macro WALK (kind) with the kind of a pass as a constant, which specialises its
- * loop. It is not for PASS_BINS or PASS_JOINT. */
+ * loop. It is not for PASS_BINS or joints. */
 #define WALK_CASE(kind, ...) \
   case kind:                 \
     WALK (kind);             \
@@ -198,8 +203,6 @@ find_tallies (const Sampler *sampler, const Pass *pass, PassKind kind, Access ac
 #define WALK_WITH_CONSTANT_KIND(kind) \
   switch (kind) {                     \
     FORMULAS (WALK_CASE)              \
-    WALK_CASE (PASS_RGB_JOINT)        \
-    WALK_CASE (PASS_HSV_JOINT)        \
     default:                          \
       WALK (PASS_CODES);              \
       break;                          \

@@ -235,6 +235,7 @@ cuhist_plan_passes (CuhistPlan *plan)
     add_general (&plan->general, channel);
     add_packed (&plan->packed, &plan->format, channel);
     plan->planes_read |= channel->planes;
+    plan->kinds |= 1u << channel->kind;
     plan->reads_neighbors |= channel->formula.reads_neighbors;
     if (channel->formula.reads_history)
       plan->planes_to_keep |= channel->planes;

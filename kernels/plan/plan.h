@@ -71,6 +71,7 @@ struct CuhistPlan {
   PassList packed;         /* the same channels, on the fast path where their layout allows */
   uint32_t planes_read;    /* a bit for each plane */
   uint32_t planes_to_keep; /* those that differences need from the last frame */
+  uint32_t kinds;          /* a bit for each channel's PassKind */
   bool reads_neighbors;
 
   Reduction reductions[CUHIST_MAX_CHANNELS];

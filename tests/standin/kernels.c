@@ -207,7 +207,9 @@ count_row (const Launch *launch, const Portion *portion, uint32_t window, uint32
 static void
 count_portion (const Launch *launch, uint32_t block)
 {
-  const Portion *portion = launch->queue ? &launch->queue[block] : launch->portions;
+  const Portion *portion = launch->queue
+      ? &launch->queue[launch->entries ? launch->entries[block] : block]
+      : launch->portions;
   for (int i = 1; !launch->queue && i < MAX_PORTIONS; i++)
     portion += block >= launch->first_blocks[i];
   const uint32_t chunk = (block - portion->first_block) / portion->windows,

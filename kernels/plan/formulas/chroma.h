@@ -24,6 +24,15 @@ chroma_formula (void)
   return formula;
 }
 
+/* These only make first guesses, so the GPU's quick forms will do. */
+#ifdef __CUDACC__
+#define ROUGH_QUOTIENT(a, b) __fdividef (a, b)
+#define ROUGH_ROOT(a) ((a) *rsqrtf ((a) + 1e-10f))
+#else
+#define ROUGH_QUOTIENT(a, b) ((a) / (b))
+#define ROUGH_ROOT(a) sqrtf (a)
+#endif
+
 /* tan (k degrees) * 2^31 */
 PORTABLE_TABLE uint32_t tangents[46] = { 0u, 37484467u, 74991781u, 112544849u, 150166685u,
   187880474u, 225709627u, 263677837u, 301809144u, 340127996u, 378659308u, 417428535u, 456461740u,
@@ -33,7 +42,7 @@ PORTABLE_TABLE uint32_t tangents[46] = { 0u, 37484467u, 74991781u, 112544849u, 1
   1503684239u, 1560238198u, 1618245000u, 1677798107u, 1738997970u, 1801952737u, 1866779055u,
   1933602962u, 2002560899u, 2073800853u, 2147483648u };
 
-/* @u and @v are relative to neutral. Floats only make first guesses. */
+/* @u and @v are relative to neutral. */
 PORTABLE uint32_t
 saturation_of (int32_t u, int32_t v)
 {

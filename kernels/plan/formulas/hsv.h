@@ -22,19 +22,23 @@ hsv_formula (void)
   return formula;
 }
 
-/* round (@scale * 2^HSV_BITS / @divisor), for both up to 255. No such quotient is within four units
- * in a float's last place of a half, so the GPU's quick division gives the same integer. */
+/* round (@scale * 2^HSV_BITS / @divisor), for both up to 255; anything if @divisor is 0. No such
+ * quotient is within four units in a float's last place of a half, so the GPU's quick reciprocal
+ * gives the same integer. */
 PORTABLE int32_t
 hsv_reciprocal (int32_t scale, int32_t divisor)
 {
+#ifdef __CUDACC__
   /* Adding this leaves the nearest integer in a float's low bits, sooner than a conversion. */
-  const int32_t rounder = 1 << 23, rounder_bits = 0x4b000000;
-  const float sum =
-      ROUGH_QUOTIENT ((float) (scale << HSV_BITS), (float) (divisor + (divisor == 0))) +
-      (float) rounder;
-  int32_t bits;
-  memcpy (&bits, &sum, sizeof bits);
-  return bits - rounder_bits;
+  const float rounder = 1 << 23;
+  float reciprocal;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"((float) divisor));
+  return __float_as_int (fmaf (reciprocal, scale << HSV_BITS, rounder)) - __float_as_int (rounder);
+#else
+  /* With no branch, loops of this are vectorised. */
+  return (int32_t) ((float) (scale << HSV_BITS) / (float) (divisor + (divisor == 0)) +
+      0.5f); /* NOLINT: positive */
+#endif
 }
 
 /* Replaces the first three @codes, which are red, green and blue of this @depth. */
