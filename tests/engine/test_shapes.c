@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "figure.h"
+#include "request/shape.h"
 #include "targets.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (CuhistShape, cuhist_shape_free)
@@ -120,35 +121,70 @@ test_refusals (void)
   }
 }
 
+#define FRAME_SIZE 64
+
+static CuhistPlan *
+plan_for_bytes (void)
+{
+  return new_plan (&(CuhistFormat){ { { .word_bytes = 1 } }, 1 }, &(CuhistChannel){ 0 }, 1);
+}
+
+static void
+send_regions (
+    CuhistEngine *engine, const Target *target, CuhistPlan *plan, const CuhistRegion regions[2])
+{
+  static const uint8_t pixels[FRAME_SIZE * FRAME_SIZE];
+  const CuhistInput input = { sizeof input,
+    { { { pixels, FRAME_SIZE, sizeof pixels } }, FRAME_SIZE, FRAME_SIZE }, regions, 2 };
+  const CuhistRequest request = { sizeof request, plan, &input, 1, .algorithm = target->algorithm };
+  CuhistError error;
+  assert_succeeds (cuhist_send (engine, &request, &error), error);
+}
+
+static void
+receive_samples (CuhistEngine *engine, uint64_t first, uint64_t second)
+{
+  CuhistError error;
+  CuhistResult *result = cuhist_receive (engine, &error);
+  assert_succeeds (result, error);
+  g_assert_cmpuint (cuhist_result_samples (result, 0, 0), ==, first);
+  g_assert_cmpuint (cuhist_result_samples (result, 1, 0), ==, second);
+  cuhist_result_free (result);
+}
+
+static const CuhistRect all = { 0, 0, FRAME_SIZE, FRAME_SIZE };
+static const double nine_by_seven[] = { 0, 0, 9, 0, 9, 7, 0, 7 };
+
 /* As a segmentation gives them: each frame's shape is new, and often has the last one's address. */
 static void
 test_a_new_shape_each_frame (CuhistEngine *engine, const Target *target)
 {
-  enum {
-    SIZE = 64
-  };
-  static const uint8_t pixels[SIZE * SIZE];
-  const CuhistRect all = { 0, 0, SIZE, SIZE };
-  CuhistPlan *plan =
-      new_plan (&(CuhistFormat){ { { .word_bytes = 1 } }, 1 }, &(CuhistChannel){ 0 }, 1);
-  g_autoptr (CuhistShape) kept = polygon_shape (SIZE, (double[]){ 0, 0, 9, 0, 9, 7, 0, 7 }, 4);
+  CuhistPlan *plan = plan_for_bytes ();
+  g_autoptr (CuhistShape) kept = polygon_shape (FRAME_SIZE, nine_by_seven, 4);
   for (uint32_t frame = 0; frame < 300; frame++) {
-    const uint32_t side = 1 + frame % SIZE;
-    CuhistShape *shape = polygon_shape (SIZE, (double[]){ 0, 0, side, 0, 0, side }, 3);
-    const CuhistRegion regions[] = { { sizeof *regions, all, .shape = shape },
-      { sizeof *regions, all, .shape = kept } };
-    const CuhistInput input = { sizeof input, { { { pixels, SIZE, sizeof pixels } }, SIZE, SIZE },
-      regions, 2 };
-    const CuhistRequest request = { sizeof request, plan, &input, 1,
-      .algorithm = target->algorithm };
-    CuhistError error;
-    assert_succeeds (cuhist_send (engine, &request, &error), error);
+    const uint32_t side = 1 + frame % FRAME_SIZE;
+    CuhistShape *shape = polygon_shape (FRAME_SIZE, (double[]){ 0, 0, side, 0, 0, side }, 3);
+    send_regions (engine, target, plan,
+        (CuhistRegion[]){ { sizeof (CuhistRegion), all, .shape = shape },
+            { sizeof (CuhistRegion), all, .shape = kept } });
     cuhist_shape_free (shape);
-    CuhistResult *result = cuhist_receive (engine, &error);
-    assert_succeeds (result, error);
-    g_assert_cmpuint (cuhist_result_samples (result, 0, 0), ==, side * (side - 1) / 2);
-    g_assert_cmpuint (cuhist_result_samples (result, 1, 0), ==, 63);
-    cuhist_result_free (result);
+    receive_samples (engine, side * (side - 1) / 2, 63);
+  }
+  cuhist_plan_unref (plan);
+}
+
+/* The shape is spoiled behind the engine's back, and a box beside it moves. */
+static void
+test_a_shape_is_uploaded_once (CuhistEngine *engine, const Target *target)
+{
+  CuhistPlan *plan = plan_for_bytes ();
+  g_autoptr (CuhistShape) shape = polygon_shape (FRAME_SIZE, nine_by_seven, 4);
+  for (int32_t frame = 0; frame < 5; frame++) {
+    send_regions (engine, target, plan,
+        (CuhistRegion[]){ { sizeof (CuhistRegion), all, .shape = shape },
+            { sizeof (CuhistRegion), { frame, 0, 2, 3 } } });
+    receive_samples (engine, 63, 6);
+    *shape_word (shape, 0, 0) = 0;
   }
   cuhist_plan_unref (plan);
 }
@@ -162,5 +198,6 @@ main (int argc, char **argv)
   g_test_add_func ("/shapes/farthest-corners", test_farthest_corners);
   g_test_add_func ("/shapes/refusals", test_refusals);
   add_for_each_target ("a-new-shape-each-frame", test_a_new_shape_each_frame);
+  add_for_cuda_targets ("a-shape-is-uploaded-once", test_a_shape_is_uploaded_once);
   return g_test_run ();
 }

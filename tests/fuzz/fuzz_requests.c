@@ -1,15 +1,16 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Questions, batches and regions of any kind. Each is refused with a reason, or its answers agree
- * with one another. */
+/* Questions, batches, regions and shapes of any kind. Each is refused with a reason, or its answers
+ * agree with one another. */
 
 #include <float.h>
 #include <math.h>
 
 #include "input.h"
 
-#define N_CHANNELS 3
+#define N_CHANNELS 4
 #define MOST_ITEMS 4
+#define MOST_CORNERS 5
 #define PLANE_BYTES 2048
 
 static const guint8 *plane;
@@ -68,7 +69,8 @@ check_answer (const CuhistResult *result, guint region, const CuhistQuestion *qu
   }
 }
 
-/* Each cell's mean is among the channel's codes, and no swatch has spare bits set. */
+/* Each cell's mean is among the channel's codes, and no swatch has spare bits set, unless it may be
+ * outside a shape. */
 static void
 check_thumbnails (const CuhistPlan *plan, const CuhistResult *result, const CuhistInput *input)
 {
@@ -76,14 +78,15 @@ check_thumbnails (const CuhistPlan *plan, const CuhistResult *result, const Cuhi
     const CuhistRegion *region = &input->regions[i];
     const guint32 *swatches = cuhist_result_swatches (result, i);
     for (guint k = 0; swatches && k < (guint) region->swatch_columns * region->swatch_rows; k++)
-      g_assert_cmpuint (swatches[k] >> 3 * CUHIST_SWATCH_DEPTH, ==, 0);
+      g_assert_cmpuint (swatches[k], <, CUHIST_NO_SWATCH + (region->shape != NULL));
     const guint n = (guint) region->thumbnail_columns * region->thumbnail_rows;
     g_autofree float *means = g_new (float, n);
     if (!cuhist_result_thumbnail (result, i, means))
       continue;
     const float codes = (float) cuhist_plan_channel (plan, region->thumbnail_channel)->codes;
     for (guint cell = 0; cell < n; cell++)
-      g_assert_true (means[cell] >= 0 && means[cell] < codes);
+      g_assert_true (
+          isnan (means[cell]) ? region->shape != NULL : means[cell] >= 0 && means[cell] < codes);
   }
 }
 
@@ -107,8 +110,35 @@ check_result (const CuhistPlan *plan, const CuhistResult *result, const CuhistQu
   }
 }
 
+static CuhistShape *
+take_shape (Input *input)
+{
+  double polygon[2 * MOST_CORNERS];
+  CuhistShapeParams params = { sizeof params };
+  const guint which = take_byte (input);
+  params.area.x = (int32_t) take_choice (input, 8);
+  params.area.width = take_choice (input, 70);
+  params.area.height = take_choice (input, 24) % 256;
+  params.n_corners = which / 4 % (MOST_CORNERS + 1);
+  params.polygon = params.n_corners ? polygon : NULL;
+  for (guint i = 0; i < 2 * params.n_corners; i++)
+    polygon[i] = take_double (input);
+  params.invert = which & 1;
+  if (which & 2) {
+    params.mask = plane;
+    params.mask_width = take_byte (input) % 40;
+    params.mask_height = take_byte (input) % 40;
+  }
+  CuhistError error;
+  CuhistShape *shape = cuhist_shape_new (&params, &error);
+  if (!shape)
+    assert_has_reason (&error);
+  return shape;
+}
+
 static CuhistInput
-take_frame (Input *input, CuhistRegion regions[MOST_ITEMS], CuhistHistory *history, CuhistSum *sum)
+take_frame (Input *input, CuhistRegion regions[MOST_ITEMS], CuhistHistory *history, CuhistSum *sum,
+    const CuhistShape *shape)
 {
   CuhistInput taken = { sizeof taken, { { { plane, .size = PLANE_BYTES } } } };
   taken.frame.width = take_choice (input, 32);
@@ -128,6 +158,7 @@ take_frame (Input *input, CuhistRegion regions[MOST_ITEMS], CuhistHistory *histo
     regions[i].rect.height = take_int (input);
     regions[i].skipped_channels = take_choice (input, 8);
     regions[i].tallied_channels = take_choice (input, 8);
+    regions[i].shape = take_byte (input) % 2 ? shape : NULL;
     if (take_byte (input) % 4 < 3)
       continue;
     regions[i].thumbnail_channel = take_choice (input, N_CHANNELS);
@@ -146,6 +177,7 @@ send_requests (Input *input, CuhistPlan *plan, const CuhistQuestion *questions, 
   CuhistEngine *engine = cuhist_engine_new (&(CuhistEngineParams){ .n_threads = 1 }, &error);
   CuhistHistory *history = cuhist_history_new (engine, &error);
   CuhistSum *sum = cuhist_sum_new (engine, plan, 2, 2, &error);
+  CuhistShape *shape = take_shape (input);
   for (int n = 0; n < MOST_ITEMS && input->size > 0; n++) {
     CuhistRegion regions[MOST_ITEMS][MOST_ITEMS];
     CuhistInput inputs[MOST_ITEMS];
@@ -154,7 +186,7 @@ send_requests (Input *input, CuhistPlan *plan, const CuhistQuestion *questions, 
     request.step_x = take_choice (input, 3);
     request.step_y = take_choice (input, 3);
     for (guint i = 0; i < request.n_inputs; i++)
-      inputs[i] = take_frame (input, regions[i], history, sum);
+      inputs[i] = take_frame (input, regions[i], history, sum, shape);
     if (!cuhist_send (engine, &request, &error)) {
       assert_has_reason (&error);
       continue;
@@ -171,6 +203,7 @@ send_requests (Input *input, CuhistPlan *plan, const CuhistQuestion *questions, 
   assert_succeeds (total, error);
   check_result (plan, total, questions, n_questions);
   cuhist_result_free (total);
+  cuhist_shape_free (shape);
   cuhist_sum_free (sum);
   cuhist_history_free (history);
   cuhist_engine_free (engine);
@@ -183,8 +216,11 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
                                          { 4, .word_bytes = 1, .offset = { 1 }, .log2_x = 1 },
                                          { 4, .word_bytes = 1, .offset = { 3 }, .log2_x = 1 } },
     3, CUHIST_MODEL_YUV };
+  static const CuhistChannel axes[] = { { .source = CUHIST_SOURCE_HSV_H, .bins = 6 },
+    { .source = CUHIST_SOURCE_HSV_S, .bins = 3, .lower = 9, .upper = 200 } };
   static const CuhistChannel channels[N_CHANNELS] = { { .bins = 7, .lower = 9, .upper = 200 },
-    { .source = CUHIST_SOURCE_DIFFERENCE }, { .source = CUHIST_SOURCE_HUE, .bins = 12 } };
+    { .source = CUHIST_SOURCE_DIFFERENCE }, { .source = CUHIST_SOURCE_HUE, .bins = 12 },
+    { .source = CUHIST_SOURCE_JOINT, .axes = axes, .n_axes = 2 } };
   Input input = { data, size };
   CuhistQuestion questions[MOST_ITEMS];
   double weights[MOST_ITEMS][360];

@@ -179,6 +179,7 @@ main (int argc, char **argv)
     { "cudahistogram", .on_device = TRUE },
     { grid },
     { grid, .lasting = TRUE },
+    { "cudahistogram channels=y,hsv-h+hsv-s regions=\"<[band,polygon=<0,0,64,0,64,48,0,48>]>\"" },
     { grid, .on_device = TRUE, .lasting = TRUE },
     { "cudahistogram ! histogramscope mode=waveform", .on_device = TRUE },
   };
