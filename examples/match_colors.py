@@ -49,7 +49,7 @@ def film(names: list[str], light: float, seed: int) -> View:
     for i, name in enumerate(names):
         height = int(rng.integers(120, 220))
         box = Box(30 + 112 * i, (HEIGHT - height) // 2, height // 3, height)
-        down, across = np.mgrid[0 : 1 : height * 1j, -1 : 1 : box.width * 1j]
+        across, down = np.meshgrid(np.linspace(-1, 1, box.width), np.linspace(0, 1, height))
         figure = picture[box.y : box.y + height, box.x : box.x + box.width]
         figure[np.hypot(across / 0.5, (down - 0.09) / 0.09) < 1] = (200, 155, 125)
         figure[(down > 0.5) & (abs(abs(across) - 0.42) < 0.36)] = CLOTHES[name][1]

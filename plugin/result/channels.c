@@ -10,9 +10,8 @@
 #include "base/parse.h"
 #include "base/settings.h"
 #include "bins.h"
+#include "joint.h"
 #include "metering.h"
-
-#define JOINT_SIGN "+"
 
 /* The colours that formats store, in the order that results show them. */
 static const char *const color_names[] = { "y", "u", "v", "r", "g", "gr", "gb", "b", NULL };
@@ -222,44 +221,12 @@ available_names (const Signal *signal)
   return names;
 }
 
-/* The names that the settings may use, and what to call those in an error. */
-typedef struct {
-  const char *const *valid;
-  const char *where;
-} Naming;
-
-/* @name as it is spelt in results; or NULL and an error. */
-static const char *
-find_channel_name (Naming naming, char *name, GError **error)
-{
-  const gint index = find_name (naming.where, "channel", g_strstrip (name), naming.valid, error);
-  return index < 0 ? NULL : naming.valid[index];
-}
-
-/* Fills in the NULL-terminated @names. */
 static gboolean
-read_axis_names (Naming naming, const char *text, const char **names, GError **error)
-{
-  g_auto (GStrv) typed = g_strsplit (text, JOINT_SIGN, -1);
-  if (g_strv_length (typed) > CUHIST_MAX_AXES)
-    return BAD_SETTING (error, "%s: a joint channel has two or three names, and %.80s has %u",
-        naming.where, text, g_strv_length (typed));
-  for (guint i = 0; typed[i]; i++) {
-    const char *name = find_channel_name (naming, typed[i], error);
-    if (!name)
-      return FALSE;
-    if (g_strv_contains (names, name))
-      return BAD_SETTING (error, "%s: %.80s has %s twice", naming.where, text, name);
-    names[i] = name;
-  }
-  return TRUE;
-}
-
-static gboolean
-add_joint (Draft *draft, Naming naming, const char *text, GError **error)
+add_joint (
+    Draft *draft, const char *where, const char *text, const char *const *valid, GError **error)
 {
   const char *names[CUHIST_MAX_AXES + 1] = { NULL };
-  if (!read_axis_names (naming, text, names, error))
+  if (!joint_read_names (where, text, valid, names, error))
     return FALSE;
   g_autofree char *name = g_strjoinv (JOINT_SIGN, (char **) names);
   if (channels_counted (draft->channels, name))
@@ -273,12 +240,13 @@ add_joint (Draft *draft, Naming naming, const char *text, GError **error)
 }
 
 static gboolean
-add_single (Draft *draft, Naming naming, char *text, GError **error)
+add_single (
+    Draft *draft, const char *where, const char *text, const char *const *valid, GError **error)
 {
-  const char *name = find_channel_name (naming, text, error);
-  if (name)
-    add_channel (draft, name, 1);
-  return name != NULL;
+  const gint index = find_name (where, "channel", text, valid, error);
+  if (index >= 0)
+    add_channel (draft, valid[index], 1);
+  return index >= 0;
 }
 
 static gboolean
@@ -292,9 +260,9 @@ add_named (Draft *draft, const char *text, GError **error)
     if (!*g_strstrip (*name))
       continue;
     valid = valid ? valid : available_names (draft->signal);
-    const Naming naming = { (const char *const *) valid->pdata, where };
-    if (!(strstr (*name, JOINT_SIGN) ? add_joint (draft, naming, *name, error)
-                                     : add_single (draft, naming, *name, error)))
+    const char *const *choices = (const char *const *) valid->pdata;
+    if (!(strstr (*name, JOINT_SIGN) ? add_joint (draft, where, *name, choices, error)
+                                     : add_single (draft, where, *name, choices, error)))
       return FALSE;
   }
   return TRUE;
@@ -310,34 +278,6 @@ add_stored_colors (Draft *draft)
         add_channel (draft, *name, 1);
     }
   }
-}
-
-/* As the engine will resolve it; 1 if it is going to refuse. */
-static guint
-bins_of (const Signal *signal, const CuhistChannel *channel)
-{
-  CuhistPlan *plan = cuhist_plan_new (&signal->layout.format, channel, 1, NULL);
-  const guint bins = plan ? cuhist_plan_channel (plan, 0)->bins : 1;
-  cuhist_plan_unref (plan);
-  return bins;
-}
-
-static gboolean
-check_cells (const Signal *signal, const CuhistChannel *joint, GError **error)
-{
-  g_autoptr (GString) sizes = g_string_new (NULL);
-  guint64 cells = 1;
-  for (guint axis = 0; axis < joint->n_axes; axis++) {
-    const guint bins = bins_of (signal, &joint->axes[axis]);
-    g_string_append_printf (sizes, "%s%u", axis ? "x" : "", bins);
-    cells *= bins;
-  }
-  return cells <= CUHIST_MAX_BINS ||
-      BAD_SETTING (error,
-          "channels: %s has %s bins, and at most %d cells are allowed; give its axes fewer, in "
-          "bins "
-          "or channel-bins",
-          joint->name, sizes->str, CUHIST_MAX_BINS);
 }
 
 /* A joint channel's bins are its axes'. */
@@ -360,7 +300,7 @@ add_bins (Draft *draft, const GstStructure *settings, GError **error)
   }
   gboolean fit = TRUE;
   for (guint i = 0; fit && i < draft->channels->n_shown; i++)
-    fit = check_cells (draft->signal, &draft->wanted[i], error);
+    fit = joint_check_cells (&draft->format, &draft->wanted[i], error);
   return fit;
 }
 

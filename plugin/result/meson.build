@@ -8,6 +8,7 @@ plugin_sources += files(
   'columns.c',
   'fields.c',
   'footprint.c',
+  'joint.c',
   'mask.c',
   'measures.c',
   'metering.c',

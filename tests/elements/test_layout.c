@@ -352,6 +352,30 @@ test_a_mask_that_changes (void)
   assert_samples_in_mask (rig, 256);
 }
 
+/* The right half has the left's blocks in fog. Each polygon is one half, with a thin strip along
+ * the top of the other, so the two have the same bounds. */
+static void
+test_an_alarm_learns_a_new_shape_afresh (void)
+{
+  g_autoptr (Rig) rig = rig_new (
+      "cudahistogram post-messages=false regions=\"<[a,polygon=<0,0,64,0,64,1,32,1,32,36,0,36>]>\" "
+      "! histogramalarm alarms=\"<[blur,hold=0]>\"",
+      "GRAY8 64x36");
+  guint8 picture[36][64];
+  for (guint y = 0; y < 36; y++) {
+    for (guint x = 0; x < 64; x++)
+      picture[y][x] = (guint8) (128 + ((x / 6 + y / 6) % 2 ? 1 : -1) * (x < 32 ? 100 : 15));
+  }
+  for (guint i = 0; i < 45; i++) {
+    if (i == 40)
+      rig_set (rig, "regions", "<[a,polygon=<0,0,64,0,64,36,32,36,32,1,0,1>]>");
+    GstBuffer *frame = rig_frame (rig, 0);
+    gst_buffer_fill (frame, 0, picture, sizeof picture);
+    rig_push (rig, frame);
+  }
+  assert_no_message (rig);
+}
+
 static void
 test_short_buffers (void)
 {
@@ -399,6 +423,8 @@ main (int argc, char **argv)
   add_for_each_backend ("shapes-follow-the-crop", test_shapes_follow_the_crop);
   add_for_each_backend ("shapes-in-alternate-fields", test_shapes_in_alternate_fields);
   add_for_each_backend ("a-mask-that-changes", test_a_mask_that_changes);
+  add_for_each_backend (
+      "an-alarm-learns-a-new-shape-afresh", test_an_alarm_learns_a_new_shape_afresh);
   add_for_each_backend ("short-buffers", test_short_buffers);
   return rig_run ();
 }
