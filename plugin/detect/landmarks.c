@@ -74,9 +74,10 @@ keep_to_shape (const View *view, Marks *sizes)
     return 1;
   guint n_outside = 0;
   for (guint way = 0; way < 2; way++) {
-    for (gfloat *size = sizes->ways[way].all; size < sizes->ways[way].all + N_CELLS; size++) {
-      n_outside += isnan (*size) != 0;
-      *size = or_zero (*size);
+    gfloat *all = sizes->ways[way].all;
+    for (guint i = 0; i < N_CELLS; i++) {
+      n_outside += isnan (all[i]) != 0;
+      all[i] = or_zero (all[i]);
     }
   }
   const guint n =
