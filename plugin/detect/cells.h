@@ -7,6 +7,7 @@
 
 #include <glib.h>
 #include <math.h>
+#include <string.h>
 
 #define CELL_COLUMNS 32
 #define CELL_ROWS 18
@@ -21,11 +22,16 @@ typedef struct {
   guint n_outside;
 } Cells;
 
-/* For a term of a sum that may have read a cell outside. */
+/* For a term of a sum that may have read a cell outside. GCC would not vectorise a product with a
+ * choice in it. */
 static inline gfloat
 or_zero (gfloat term)
 {
-  return isnan (term) ? 0 : term;
+  guint32 bits;
+  memcpy (&bits, &term, sizeof bits);
+  bits &= -(guint32) !isnan (term);
+  memcpy (&term, &bits, sizeof bits);
+  return term;
 }
 
 /* How many are inside, but at least 1. */
