@@ -666,6 +666,74 @@ CUHIST_API void cuhist_scope_free (CuhistScope *scope);
 CUHIST_API bool cuhist_scope_draw (CuhistScope *scope, const CuhistFrame *frame, uint32_t x,
     uint32_t y, void *stream, CuhistError *error);
 
+/* Equalisers, which map a picture's luma by its own histogram, where the frame is */
+
+/* Each way. Tiles times codes may be CUHIST_MAX_COUNTERS. */
+#define CUHIST_MAX_TILES 64
+
+typedef enum {
+  CUHIST_EQUALIZE_CLAHE,   /* OpenCV's CLAHE, to within one code */
+  CUHIST_EQUALIZE_GLOBAL,  /* OpenCV's equalizeHist */
+  CUHIST_EQUALIZE_STRETCH, /* a straight line between two percentiles */
+  CUHIST_EQUALIZE_PLATEAU, /* as GLOBAL, from tallies that are capped */
+} CuhistEqualizeMode;
+
+typedef struct {
+  uint32_t size;
+  /* Grey, YUV or RGB, of 8 to 16 bits. Only luma changes; red, green and blue are scaled by its
+   * change. */
+  const CuhistFormat *format;
+  CuhistEqualizeMode mode;
+  /* Luma outside these codes counts as the nearer one, and comes out between them. 0 and 0: the
+   * format's nominal range. */
+  uint32_t black, white;
+  /* For grey: the picture stays as it is, and the result goes to a plane of bytes, in their nominal
+   * range. */
+  bool to_bytes;
+  uint32_t tile_columns, tile_rows; /* CLAHE; 0: 8 */
+  double clip_limit; /* CLAHE: the cap on a tile's tallies, over their mean; 0: none */
+  double low, high;  /* STRETCH: the percentiles that become black and white; 0 and 0: 1 and 99 */
+  double plateau;  /* PLATEAU: the cap on tallies, over the mean of those that are not 0; 0: none */
+  double max_gain; /* PLATEAU: the most codes that a step of one code may become; 0: any number */
+  double transparency; /* from 0 to 1: how much of the input is blended in */
+  /* The seconds in which the mapping goes 63% of the way to the frames' own; 0: at once. It
+   * follows a change in the whole picture's exposure at once, and starts afresh at a cut. */
+  double smoothing;
+} CuhistEqualizerParams;
+
+/* One frame. It may have another size than the last. */
+typedef struct {
+  uint32_t size;
+  CuhistFrame frame; /* written to. What its crop leaves is the picture; the rest is not touched */
+  CuhistPlane
+      output;   /* with @to_bytes: as large as the picture, and in the frame's kind of memory */
+  void *stream; /* CUDA: the work follows what is on it */
+  /* For a frame on the device: return once the work is queued. An equaliser's frames that are in
+   * flight together must share a stream. */
+  bool queue_only;
+  double interval; /* the seconds since the last frame, for smoothing */
+} CuhistEqualization;
+
+/* It holds the mapping of one stream of frames. */
+typedef struct CuhistEqualizer CuhistEqualizer;
+
+/* It keeps nothing that @params points to. Free it before its engine. */
+CUHIST_API CuhistEqualizer *cuhist_equalizer_new (
+    CuhistEngine *engine, const CuhistEqualizerParams *params, CuhistError *error);
+CUHIST_API void cuhist_equalizer_free (CuhistEqualizer *equalizer);
+/* Smoothing goes on from the mapping so far, unless the mode, the tiles, the depth or the range
+ * change. A failure changes nothing. */
+CUHIST_API bool cuhist_equalizer_configure (
+    CuhistEqualizer *equalizer, const CuhistEqualizerParams *params, CuhistError *error);
+/* Forgets the frames so far, as after a seek. */
+CUHIST_API void cuhist_equalizer_reset (CuhistEqualizer *equalizer);
+/* Counts the picture, builds its tables and maps it. On CUDA, nothing waits for the host between
+ * those, and device memory is allocated only when a frame needs more than any before. */
+CUHIST_API bool cuhist_equalize (
+    CuhistEqualizer *equalizer, const CuhistEqualization *equalization, CuhistError *error);
+/* If its last frame was only queued, waits for all the work that is now on that stream. */
+CUHIST_API bool cuhist_equalizer_finish (CuhistEqualizer *equalizer, CuhistError *error);
+
 /* Painting images that the caller has drawn */
 
 #define CUHIST_MAX_LAYERS 2

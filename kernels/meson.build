@@ -2,11 +2,19 @@ engine_include = include_directories('.')
 engine_deps = [math_dep, dependency('threads'), dependency('dl')]
 engine_sources = files(
   'apply/encoding.c',
+  'apply/equalize/equalizer.c',
+  'apply/equalize/mapping.c',
   'apply/paint.c',
   'apply/scope.c',
   'backend/flight.c',
   'base/common.c',
+  'cpu/equalize/count.c',
+  'cpu/equalize/equalize.c',
+  'cpu/equalize/map.c',
+  'cpu/equalize/rows.c',
+  'cpu/equalize/tables.c',
   'engine/engine.c',
+  'engine/equalizers.c',
   'engine/histories.c',
   'engine/jobs.c',
   'engine/scopes.c',
@@ -33,6 +41,9 @@ engine_sources = files(
 subdir('plan')
 subdir('cpu')
 subdir('cuda')
+if have_cuda
+  engine_sources += files('cuda/equalize/blocks.c', 'cuda/equalize/equalize.c', 'cuda/equalize/staging.c')
+endif
 
 # Tests and benchmarks link this one, to reach past the public header.
 engine_static = static_library('cuhist-internal', engine_sources,

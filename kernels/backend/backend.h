@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "apply/equalize/equalizer.h"
 #include "apply/scope.h"
 #include "flight.h"
 
@@ -25,6 +26,12 @@ typedef struct {
       size_t *size, CuhistError *error);
   /* For a frame in host memory, the scope has its marks there. */
   bool (*draw_scope) (Backend *backend, const Drawing *drawing, CuhistError *error);
+  /* It fills in @mapping's memory, from the equaliser's storage. CUDA only queues the work, but
+   * after a failure nothing uses the frame. */
+  bool (*equalize) (Backend *backend, CuhistEqualizer *equalizer,
+      const CuhistEqualization *equalization, Mapping *mapping, CuhistError *error);
+  /* CUDA: waits for the work that is on @stream. */
+  bool (*finish) (Backend *backend, void *stream, CuhistError *error);
   /* CUDA: for frames on the device. */
   bool (*paint) (
       Backend *backend, const CuhistPainting *painting, Painter *painter, CuhistError *error);

@@ -7,6 +7,7 @@
 #include <sched.h>
 #include <stdlib.h>
 
+#include "equalize/equalize.h"
 #include "keep.h"
 #include "pool.h"
 #include "scope/draw.h"
@@ -22,7 +23,7 @@ typedef struct {
   Crew crew;
   uint64_t version;               /* of the work that the crew is ready for; 0: none */
   bool unkept[CUHIST_MAX_INPUTS]; /* the frame has yet to be copied into its history */
-  HostBuffer scope_room;
+  HostBuffer scope_room, equalizer_room;
   Worker workers[];
 } CpuBackend;
 
@@ -121,6 +122,15 @@ cpu_draw_scope (Backend *backend, const Drawing *drawing, CuhistError *error)
       drawing, &(Team){ self->pool, self->crew.n_workers, &self->scope_room }, error);
 }
 
+static bool
+cpu_equalize (Backend *backend, CuhistEqualizer *equalizer, const CuhistEqualization *equalization,
+    Mapping *mapping, CuhistError *error)
+{
+  CpuBackend *self = (CpuBackend *) backend;
+  return cuhist_equalize_on_cpu (equalizer, mapping,
+      &(Team){ self->pool, self->crew.n_workers, &self->equalizer_room }, error);
+}
+
 static void
 cpu_destroy (Backend *backend)
 {
@@ -131,6 +141,7 @@ cpu_destroy (Backend *backend)
   cuhist_division_clear (&self->crew.division);
   pthread_mutex_destroy (&self->crew.outlet.lock);
   free (self->scope_room.data);
+  free (self->equalizer_room.data);
   free (self);
 }
 
@@ -145,7 +156,7 @@ Backend *
 cuhist_cpu_backend_new (const CuhistEngineParams *params, CuhistError *error)
 {
   static const BackendCalls calls = {
-    .send = cpu_send, .draw_scope = cpu_draw_scope, .destroy = cpu_destroy
+    .send = cpu_send, .draw_scope = cpu_draw_scope, .equalize = cpu_equalize, .destroy = cpu_destroy
   };
   if (params->n_threads > CUHIST_MAX_THREADS) {
     cuhist_set_error (error, CUHIST_ERROR_INVALID, "n_threads=%u: must be at most %d",

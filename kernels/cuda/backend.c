@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "backend/backend.h"
+#include "equalize/equalize.h"
 #include "painting.h"
 #include "reduce/host.h"
 #include "scope/drawing.h"
@@ -27,7 +28,7 @@ typedef struct {
   Sender sender;
   CudaFlight flights[CUHIST_MAX_IN_FLIGHT];
   DevicePainting painting;
-  Storage scope_upload;
+  Storage upload; /* of a frame to draw on or to equalise */
 } CudaBackend;
 
 static CuhistAlgorithm
@@ -175,9 +176,36 @@ cuda_draw_scope (Backend *backend, const Drawing *drawing, CuhistError *error)
   CudaBackend *self = (CudaBackend *) backend;
   if (!cuhist_gpu_enter (&self->gpu, error))
     return false;
-  const bool drawn = cuhist_draw_on_gpu (drawing, &self->gpu, &self->scope_upload, error);
+  const bool drawn = cuhist_draw_on_gpu (drawing, &self->gpu, &self->upload, error);
   cuhist_gpu_leave ();
   return drawn;
+}
+
+static bool
+cuda_equalize (Backend *backend, CuhistEqualizer *equalizer, const CuhistEqualization *equalization,
+    Mapping *mapping, CuhistError *error)
+{
+  CudaBackend *self = (CudaBackend *) backend;
+  if (!cuhist_gpu_enter (&self->gpu, error))
+    return false;
+  const bool equalized =
+      cuhist_equalize_on_gpu (equalizer, equalization, mapping, &self->gpu, &self->upload, error);
+  cuhist_gpu_leave ();
+  return equalized;
+}
+
+static bool
+cuda_finish (Backend *backend, void *stream, CuhistError *error)
+{
+  CudaBackend *self = (CudaBackend *) backend;
+  const bool entered = cuhist_gpu_enter (&self->gpu, error),
+             finished = entered && cuhist_spin_for_stream (&self->gpu, stream, error);
+  /* The caller may now free the frames, so nothing may be left using them. */
+  if (!finished)
+    cuhist_driver.stream_synchronize (stream);
+  if (entered)
+    cuhist_gpu_leave ();
+  return finished;
 }
 
 static bool
@@ -217,7 +245,7 @@ cuda_destroy (Backend *backend)
   }
   cuhist_sender_clear (&self->sender);
   cuhist_device_painting_release (&self->painting);
-  cuhist_device_release (&self->scope_upload);
+  cuhist_device_release (&self->upload);
   if (entered)
     cuhist_gpu_leave ();
   cuhist_gpu_close (&self->gpu);
@@ -228,8 +256,8 @@ Backend *
 cuhist_cuda_backend_new (const CuhistEngineParams *params, CuhistError *error)
 {
   static const BackendCalls calls = { cuda_choose_algorithm, cuda_send, cuda_receive,
-    cuda_send_to_device, cuda_scratch_size, cuda_draw_scope, cuda_paint, cuda_download,
-    cuda_release, cuda_destroy };
+    cuda_send_to_device, cuda_scratch_size, cuda_draw_scope, cuda_equalize, cuda_finish, cuda_paint,
+    cuda_download, cuda_release, cuda_destroy };
   CudaBackend *self = cuhist_allocate (sizeof *self, error);
   if (!self)
     return NULL;

@@ -34,6 +34,7 @@
   CALL (upload, cuMemcpyHtoDAsync_v2, CUdeviceptr, const void *, size_t, CUstream)            \
   CALL (download, cuMemcpyDtoHAsync_v2, void *, CUdeviceptr, size_t, CUstream)                \
   CALL (copy, cuMemcpyDtoDAsync_v2, CUdeviceptr, CUdeviceptr, size_t, CUstream)               \
+  CALL (copy_rows, cuMemcpy2DAsync_v2, const CUDA_MEMCPY2D *, CUstream)                       \
   CALL (fill, cuMemsetD32Async, CUdeviceptr, unsigned, size_t, CUstream)                      \
   CALL (launch, cuLaunchKernel, CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, \
       unsigned, unsigned, CUstream, void **, void **)                                         \

@@ -14,8 +14,10 @@ extern const unsigned long long cuhist_fatbin[];
 #define STRIPE_NAME(name, ...) "count_shared_atomic_" #name,
 static const char *const kernel_names[N_KERNELS] = { "count_any_shared_atomic",
   "count_global_atomic", "count_sort", "count_shared_atomic", "count_detail", "count_gamut",
-  "count_subsampled_gamut", "count_joint", "count_traces", STRIPE_KERNELS (STRIPE_NAME) "deliver",
-  "deliver_with_thumbnails", "paint", "shade_traces", "paint_panel" };
+  "count_subsampled_gamut", "count_joint", "count_traces", "equalize_count_tiles",
+  STRIPE_KERNELS (STRIPE_NAME) "deliver", "deliver_with_thumbnails", "paint", "shade_traces",
+  "paint_panel", "equalize_build_tables", "equalize_map_groups", "equalize_map_bytes",
+  "equalize_map_words", "equalize_map_deep_words", "equalize_map_rgbx" };
 
 static void
 print_debug (void *debug_data, const char *line)

@@ -13,6 +13,9 @@
 #include "count_rgb.cuh"
 #include "count_stripes.cuh"
 #include "deliver.cuh"
+#include "equalize/count.cuh"
+#include "equalize/map.cuh"
+#include "equalize/tables.cuh"
 #include "scope/count.cuh"
 #include "scope/paint.cuh"
 #include "scope/shade.cuh"
@@ -164,3 +167,36 @@ __launch_bounds__ (SCOPE_THREADS) paint_panel (const __grid_constant__ PanelLaun
 {
   FOR_ACCESS (launch.placed.access, paint_tile, launch);
 }
+
+extern "C" __global__ void
+__launch_bounds__ (MAX_BLOCK_THREADS, 1)
+    equalize_count_tiles (const __grid_constant__ MappingLaunch launch)
+{
+  count_tiles (launch);
+}
+
+extern "C" __global__ void
+__launch_bounds__ (MAX_BLOCK_THREADS, 1)
+    equalize_build_tables (const __grid_constant__ MappingLaunch launch)
+{
+  __shared__ TableBuilder::Shared shared;
+  TableBuilder (launch.mapping, shared).run ();
+}
+
+extern "C" __global__ void
+__launch_bounds__ (MAP_THREADS) equalize_map_groups (const __grid_constant__ MappingLaunch launch)
+{
+  wait_for_counting ();
+  map_group (&launch, blockIdx.x * MAP_THREADS + threadIdx.x);
+}
+
+#define MAP_KERNEL(name, ...)                                            \
+  extern "C" __global__ void __launch_bounds__ (MAP_THREADS, 3)          \
+      equalize_map_##name (const __grid_constant__ MappingLaunch launch) \
+  {                                                                      \
+    map_vectors<__VA_ARGS__> (launch);                                   \
+  }
+MAP_KERNEL (bytes, LUMA_IN_BYTES, ByteCorners)
+MAP_KERNEL (words, LUMA_IN_WORDS, WordCorners)
+MAP_KERNEL (deep_words, LUMA_IN_WORDS, DistantCorners)
+MAP_KERNEL (rgbx, LUMA_IN_RGBX, ByteCorners)

@@ -7,6 +7,7 @@
 #include "apply/paint.h"
 #include "cuda/delivery.h"
 #include "cuda/launch.h"
+#include "equalizers.h"
 #include "scopes.h"
 #include "standin.h"
 
@@ -249,6 +250,8 @@ count_stripe (
 size_t
 standin_argument_size (const char *kernel)
 {
+  if (g_str_has_prefix (kernel, EQUALIZER_PREFIX))
+    return sizeof (MappingLaunch);
   if (g_str_equal (kernel, "count_traces"))
     return sizeof (CountLaunch);
   if (g_str_equal (kernel, "shade_traces"))
@@ -292,6 +295,8 @@ standin_act_out (const char *kernel, unsigned blocks, const void *argument)
     standin_shade_traces (argument, blocks);
   } else if (g_str_equal (kernel, "paint_panel")) {
     standin_paint_panel (argument, blocks);
+  } else if (g_str_has_prefix (kernel, EQUALIZER_PREFIX)) {
+    standin_equalize (kernel + strlen (EQUALIZER_PREFIX), argument, blocks);
   } else if (g_str_equal (kernel, "paint")) {
     for (uint32_t cell = 0; cell < painter->columns * painter->rows; cell++)
       paint_cell (painter, cell % painter->columns, cell / painter->columns);

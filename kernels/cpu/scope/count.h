@@ -5,7 +5,7 @@
 #pragma once
 
 #include "apply/scope.h"
-#include "team.h"
+#include "cpu/team.h"
 
 /* Adds the picture to the scope's counts. After a failure they are as they were. */
 bool cuhist_count_traces (

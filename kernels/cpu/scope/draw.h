@@ -5,6 +5,6 @@
 #pragma once
 
 #include "apply/scope.h"
-#include "team.h"
+#include "cpu/team.h"
 
 bool cuhist_draw_on_cpu (const Drawing *drawing, const Team *team, CuhistError *error);

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* The threads that draw a scope. */
+/* The threads that draw a scope, or equalise a frame. */
 
 #pragma once
 
 #include "base/common.h"
-#include "cpu/pool.h"
+#include "pool.h"
 
 typedef struct {
   Pool *pool;
