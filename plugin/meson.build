@@ -10,7 +10,7 @@ endif
 
 plugin_sources = files('plugin.c')
 tables = configuration_data()
-foreach layer : ['base', 'signal', 'gpu', 'batch', 'memory', 'result', 'detect', 'export', 'scope', 'elements']
+foreach layer : ['base', 'signal', 'gpu', 'batch', 'memory', 'result', 'detect', 'export', 'scope', 'equalize', 'elements']
   subdir(layer)
 endforeach
 

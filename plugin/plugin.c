@@ -17,6 +17,7 @@ plugin_init (GstPlugin *plugin)
   histogram_meta_register (gst_cuda_histogram_get_type ());
   return GST_ELEMENT_REGISTER (cudahistogram, plugin) &&
       GST_ELEMENT_REGISTER (histogramalarm, plugin) &&
+      GST_ELEMENT_REGISTER (histogramequalize, plugin) &&
       GST_ELEMENT_REGISTER (histogramlog, plugin) && GST_ELEMENT_REGISTER (histogramscope, plugin);
 }
 

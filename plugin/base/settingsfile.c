@@ -27,6 +27,7 @@ typedef struct {
 static const GroupType group_types[] = {
   { "cudahistogram" },
   { "histogramalarm" },
+  { "histogramequalize" },
   { "histogramlog" },
   { "histogramscope" },
   { "histogramserver" },

@@ -10,6 +10,7 @@
 
 GST_ELEMENT_REGISTER_DECLARE (cudahistogram);
 GST_ELEMENT_REGISTER_DECLARE (histogramalarm);
+GST_ELEMENT_REGISTER_DECLARE (histogramequalize);
 GST_ELEMENT_REGISTER_DECLARE (histogramlog);
 GST_ELEMENT_REGISTER_DECLARE (histogramscope);
 

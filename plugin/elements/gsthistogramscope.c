@@ -33,7 +33,6 @@ G_DECLARE_FINAL_TYPE (
 struct _GstHistogramScope {
   GstHistogramFilter filter;
   GQueue scopes; /* the last to be used comes first */
-  GQueue spares; /* see Importer */
   gboolean has_new_caps;
   const Frame *first_frame; /* while settings are applied */
   gint leaves_ink;          /* atomic */
@@ -108,19 +107,6 @@ scope_for (GstHistogramScope *self, const Frame *frame, GError **error)
   return scope;
 }
 
-/* Returns the first, or NULL if all are empty. */
-static const Frame *
-want_frames (const Intake *intake)
-{
-  const Frame *first = NULL;
-  for (guint i = intake->frames->len; i-- > 0;) {
-    Frame *frame = intake_frame (intake, i);
-    frame->is_wanted = has_picture (frame);
-    first = frame->is_wanted ? frame : first;
-  }
-  return first;
-}
-
 static gboolean
 refresh_scopes (GstHistogramScope *self)
 {
@@ -158,13 +144,6 @@ draw_frames (CuhistEngine *engine, gpointer cuda_stream, gpointer data, CuhistEr
 }
 
 static GstFlowReturn
-fail (gpointer element, GError *error)
-{
-  post_error (element, error);
-  return GST_FLOW_ERROR;
-}
-
-static GstFlowReturn
 gst_histogram_scope_transform_ip (GstBaseTransform *transform, GstBuffer *buffer)
 {
   GstHistogramScope *self = GST_HISTOGRAM_SCOPE (transform);
@@ -173,41 +152,21 @@ gst_histogram_scope_transform_ip (GstBaseTransform *transform, GstBuffer *buffer
   if (is_empty_gap (buffer))
     return GST_FLOW_OK;
   if (!list_frames (&filter->intake, buffer, &transform->segment, &drawing.error))
-    return fail (self, drawing.error);
-  if (!(self->first_frame = want_frames (&filter->intake)))
+    return pixel_filter_fail (self, drawing.error);
+  if (!(self->first_frame = intake_want_pictures (&filter->intake)))
     return GST_FLOW_OK;
   const gboolean ran = refresh_scopes (self) &&
       runner_run (
           &filter->runner, &filter->intake, buffer, GST_MAP_READWRITE, draw_frames, &drawing);
   if (drawing.error)
-    return fail (self, drawing.error);
+    return pixel_filter_fail (self, drawing.error);
   return ran ? GST_FLOW_OK : GST_FLOW_ERROR;
-}
-
-static GstFlowReturn
-gst_histogram_scope_prepare_output_buffer (
-    GstBaseTransform *transform, GstBuffer *input, GstBuffer **output)
-{
-  const Importer *importer = importer_for (&((GstHistogramFilter *) transform)->intake, input);
-  GError *error = NULL;
-  if (!importer->unshare || is_empty_gap (input))
-    return PARENT_CLASS->prepare_output_buffer (transform, input, output);
-  *output = importer->unshare (input, &GST_HISTOGRAM_SCOPE (transform)->spares, &error);
-  return *output ? GST_FLOW_OK : fail (transform, error);
-}
-
-static void
-free_spares (GstHistogramScope *self)
-{
-  g_queue_clear_full (&self->spares, (GDestroyNotify) gst_memory_unref);
 }
 
 static gboolean
 gst_histogram_scope_set_caps (GstBaseTransform *transform, GstCaps *in, GstCaps *out)
 {
-  GstHistogramScope *self = GST_HISTOGRAM_SCOPE (transform);
-  self->has_new_caps = TRUE;
-  free_spares (self);
+  GST_HISTOGRAM_SCOPE (transform)->has_new_caps = TRUE;
   return TRUE;
 }
 
@@ -224,7 +183,6 @@ gst_histogram_scope_stop (GstBaseTransform *transform)
 {
   GstHistogramScope *self = GST_HISTOGRAM_SCOPE (transform);
   keep_scopes (self, 0);
-  free_spares (self);
   self->has_warned_of_ink = FALSE;
   return PARENT_CLASS->stop (transform);
 }
@@ -281,7 +239,7 @@ gst_histogram_scope_class_init (GstHistogramScopeClass *klass)
       "Filter/Analyzer/Video", "Draws a histogram, waveform, parade, vectorscope or false colour",
       ELEMENT_AUTHOR);
   transform_class->set_caps = gst_histogram_scope_set_caps;
-  transform_class->prepare_output_buffer = gst_histogram_scope_prepare_output_buffer;
+  transform_class->prepare_output_buffer = pixel_filter_unshare;
   transform_class->transform_ip = gst_histogram_scope_transform_ip;
   transform_class->query = gst_histogram_scope_query;
   transform_class->stop = gst_histogram_scope_stop;

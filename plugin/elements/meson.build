@@ -5,6 +5,7 @@ plugin_sources += files(
   'framing.c',
   'gstcudahistogram.c',
   'gsthistogramalarm.c',
+  'gsthistogramequalize.c',
   'gsthistogramlog.c',
   'gsthistogramscope.c',
   'liveness.c',

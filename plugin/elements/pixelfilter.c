@@ -6,6 +6,7 @@
 
 #include "base/errors.h"
 #include "memory/caps.h"
+#include "memory/importers.h"
 
 G_DEFINE_ABSTRACT_TYPE (GstHistogramFilter, pixel_filter, GST_TYPE_BASE_TRANSFORM)
 
@@ -29,10 +30,36 @@ pixel_filter_start (GstBaseTransform *transform)
   return settings && runner_start (&self->runner, settings, expects_deepstream (transform));
 }
 
+GstFlowReturn
+pixel_filter_fail (gpointer element, GError *error)
+{
+  post_error (element, error);
+  return GST_FLOW_ERROR;
+}
+
+GstFlowReturn
+pixel_filter_unshare (GstBaseTransform *transform, GstBuffer *input, GstBuffer **output)
+{
+  GstHistogramFilter *self = (GstHistogramFilter *) transform;
+  const Importer *importer = importer_for (&self->intake, input);
+  GError *error = NULL;
+  if (!importer->unshare || is_empty_gap (input))
+    return PARENT_CLASS->prepare_output_buffer (transform, input, output);
+  *output = importer->unshare (input, &self->spares, &error);
+  return *output ? GST_FLOW_OK : pixel_filter_fail (transform, error);
+}
+
+static void
+free_spares (GstHistogramFilter *self)
+{
+  g_queue_clear_full (&self->spares, (GDestroyNotify) gst_memory_unref);
+}
+
 static gboolean
 pixel_filter_stop (GstBaseTransform *transform)
 {
   GstHistogramFilter *self = (GstHistogramFilter *) transform;
+  free_spares (self);
   runner_stop (&self->runner);
   intake_forget_sources (&self->intake);
   return TRUE;
@@ -64,6 +91,7 @@ pixel_filter_sink_event (GstBaseTransform *transform, GstEvent *event)
       gst_event_unref (event);
       return FALSE;
     }
+    free_spares ((GstHistogramFilter *) transform);
     GST_DEBUG_OBJECT (transform, "negotiated %s, colorimetry %s, from %" GST_PTR_FORMAT,
         intake->signal.format_name, intake->signal.colorimetry_name, caps);
   } else if (GST_EVENT_IS_SERIALIZED (event)) {

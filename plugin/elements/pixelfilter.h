@@ -13,6 +13,7 @@ typedef struct {
   Settings settings;
   Runner runner;
   Intake intake;
+  GQueue spares; /* see Importer */
 } GstHistogramFilter;
 
 typedef struct {
@@ -21,3 +22,9 @@ typedef struct {
 
 GType pixel_filter_get_type (void);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GstHistogramFilter, gst_object_unref)
+
+/* The prepare_output_buffer () of an element that changes pixels in place. */
+GstFlowReturn pixel_filter_unshare (
+    GstBaseTransform *transform, GstBuffer *input, GstBuffer **output);
+/* Posts @error, which it takes, and returns GST_FLOW_ERROR. */
+GstFlowReturn pixel_filter_fail (gpointer element, GError *error);

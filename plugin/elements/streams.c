@@ -6,21 +6,6 @@
 
 #include "base/errors.h"
 
-static guint
-hash_source (gconstpointer key)
-{
-  const Source *source = key;
-  return source->id * 31 + source->view;
-}
-
-static gboolean
-is_same_source (gconstpointer a, gconstpointer b)
-{
-  const Source *first = a, *second = b;
-  return first->is_known == second->is_known && first->id == second->id &&
-      first->view == second->view;
-}
-
 void
 streams_init (Streams *streams, gpointer element, const char *name)
 {

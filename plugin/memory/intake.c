@@ -133,3 +133,18 @@ intake_add_batched_frame (Intake *intake, FrameMeta *meta, const GstSegment *seg
   return add (intake,
       &(Frame){ .source = facts.source, .stamp = stamp, .surface = facts.surface, .meta = meta });
 }
+
+const Frame *
+intake_want_pictures (const Intake *intake)
+{
+  const Frame *first = NULL;
+  for (guint i = intake->frames->len; i-- > 0;) {
+    Frame *frame = intake_frame (intake, i);
+    const Geometry *geometry = &frame->geometry;
+    /* Both fields of alternate video must have a row. */
+    frame->is_wanted = geometry->picture.width > 0 &&
+        geometry->picture.height > (geometry->field == CUHIST_FIELD_BOTH ? 0 : 1);
+    first = frame->is_wanted ? frame : first;
+  }
+  return first;
+}

@@ -30,6 +30,9 @@ void intake_follow_event (Intake *intake, GstEvent *event);
 Frame *intake_add_frame (Intake *intake, GstBuffer *buffer, const GstSegment *segment);
 Frame *intake_add_batched_frame (Intake *intake, FrameMeta *meta, const GstSegment *segment);
 
+/* Wants each frame that has a picture to change. Returns the first, or NULL if there is none. */
+const Frame *intake_want_pictures (const Intake *intake);
+
 static inline Frame *
 intake_frame (const Intake *intake, guint index)
 {

@@ -144,9 +144,7 @@ add_questions (Schema *schema, Questions *questions, const GstStructure *setting
 static gboolean
 correct_signal (Signal *signal, const GstStructure *settings, GError **error)
 {
-  const Corrections corrections = { SETTING (settings, "colorimetry", string),
-    SETTING (settings, "significant-bits", uint), SETTING (settings, "black-level", int),
-    SETTING (settings, "white-level", int) };
+  const Corrections corrections = corrections_read (settings);
   return signal_correct (signal, &corrections, error);
 }
 

@@ -31,13 +31,6 @@ shape_of (const Frame *frame)
     CLAMP (aspect / fields, 1 / WIDEST_PIXEL, WIDEST_PIXEL) };
 }
 
-gboolean
-has_picture (const Frame *frame)
-{
-  const Shape shape = shape_of (frame);
-  return shape.width > 0 && shape.height > 0;
-}
-
 void
 scope_leave_engine (Scope *scope)
 {

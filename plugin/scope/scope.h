@@ -9,8 +9,6 @@
 
 typedef struct Scope Scope;
 
-/* Whether the frame has any pixels to draw on. */
-gboolean has_picture (const Frame *frame);
 /* For frames like this one, which has a picture. */
 Scope *scope_new (const Frame *frame, const GstStructure *settings, GError **error);
 void scope_free (Scope *scope);

@@ -207,3 +207,33 @@ colorimetry_property (void)
       "range:matrix:transfer:primaries, where 0 keeps the caps' part (empty = the caps')",
       "", LIVE_PROPERTY);
 }
+
+GParamSpec *
+significant_bits_property (void)
+{
+  return g_param_spec_uint ("significant-bits", "Significant bits",
+      "The depth of samples that are in the low bits of a wider word (0 = the format's)", 0, 16, 0,
+      LIVE_PROPERTY);
+}
+
+GParamSpec *
+black_level_property (void)
+{
+  return g_param_spec_int ("black-level", "Black level",
+      "A sensor's code for no light (-1 = the caps')", -1, G_MAXUINT16, -1, LIVE_PROPERTY);
+}
+
+GParamSpec *
+white_level_property (void)
+{
+  return g_param_spec_int ("white-level", "White level",
+      "A sensor's code for saturation (-1 = the caps')", -1, G_MAXUINT16, -1, LIVE_PROPERTY);
+}
+
+Corrections
+corrections_read (const GstStructure *settings)
+{
+  return (Corrections){ SETTING (settings, "colorimetry", string),
+    SETTING (settings, "significant-bits", uint), SETTING (settings, "black-level", int),
+    SETTING (settings, "white-level", int) };
+}

@@ -46,8 +46,12 @@ typedef struct {
 gboolean signal_correct (Signal *signal, const Corrections *corrections, GError **error);
 /* Whether the same codes mean the same in both. */
 gboolean signals_are_alike (const Signal *a, const Signal *b);
-/* The property that holds Corrections.colorimetry. */
+/* The properties that hold corrections, and the values of all four. */
 GParamSpec *colorimetry_property (void);
+GParamSpec *significant_bits_property (void);
+GParamSpec *black_level_property (void);
+GParamSpec *white_level_property (void);
+Corrections corrections_read (const GstStructure *settings);
 
 /* Whether each pixel has a red, a green and a blue, stored or derived. */
 static inline gboolean

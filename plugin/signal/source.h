@@ -18,6 +18,22 @@ typedef struct {
   guint view;
 } Source;
 
+/* These two make sources the keys of a hash table. */
+static inline guint
+hash_source (gconstpointer key)
+{
+  const Source *source = key;
+  return source->id * 31 + source->view;
+}
+
+static inline gboolean
+is_same_source (gconstpointer a, gconstpointer b)
+{
+  const Source *first = a, *second = b;
+  return first->is_known == second->is_known && first->id == second->id &&
+      first->view == second->view;
+}
+
 /* That of @source's stream, in an element whose stream name is @name. */
 static inline char *
 source_stream_name (const char *name, Source source)

@@ -493,6 +493,42 @@ test_timecode_from_before_the_multiplexer (void)
   assert_text (with, "timecode", "10:00:00:03");
 }
 
+/* Two sources' frames are a ramp, whose middle is stretched to 130 while their @brightest pixel is
+ * 151, and to 78 while that is 185. */
+static void
+expect_middles (Rig *rig, guint number, const guint8 brightest[2], const guint8 middles[2])
+{
+  GstBuffer *batch = BATCH ({ 7, number, .format = NVBUF_COLOR_FORMAT_NV12_ER },
+      { 2, number, .format = NVBUF_COLOR_FORMAT_NV12_ER });
+  for (guint i = 0; i < 2; i++) {
+    const NvBufSurfaceParams *surface = &surfaces_in (batch)->surfaceList[i];
+    g_autofree guint8 *bytes = g_malloc (surface->dataSize);
+    for (guint k = 0; k < surface->dataSize; k++)
+      bytes[k] = (guint8) (k ? 100 + k % surface->planeParams.pitch[0] * 52 / 64 : brightest[i]);
+    surface_write (batch, i, bytes);
+  }
+  g_autoptr (GstBuffer) output = gst_harness_push_and_pull (rig->harness, batch);
+  for (guint i = 0; i < 2; i++) {
+    g_autofree guint8 *bytes = surface_read (output, i);
+    g_assert_cmpuint (bytes[32], ==, middles[i]);
+  }
+}
+
+/* A mapping goes half of the way in each period. */
+static void
+test_smoothing_is_by_source (void)
+{
+  NEED_SURFACES ();
+  g_autoptr (Rig) rig =
+      rig_new ("histogramequalize mode=stretch low=0 high=100 smoothing=0.0577078", NVMM_CAPS);
+  expect_middles (rig, 0, (guint8[]){ 151, 185 }, (guint8[]){ 130, 78 });
+  expect_middles (rig, 1, (guint8[]){ 185, 185 }, (guint8[]){ 104, 78 });
+  send_event (rig, gst_nvevent_new_stream_reset (PAD (2)));
+  expect_middles (rig, 2, (guint8[]){ 185, 151 }, (guint8[]){ 91, 130 });
+  send_event (rig, gst_nvevent_new_stream_eos (PAD (7)));
+  expect_middles (rig, 4, (guint8[]){ 151, 185 }, (guint8[]){ 130, 91 });
+}
+
 int
 main (int argc, char **argv)
 {
@@ -516,5 +552,6 @@ main (int argc, char **argv)
       "results-from-before-the-multiplexer", test_results_from_before_the_multiplexer);
   add_for_each_backend (
       "timecode-from-before-the-multiplexer", test_timecode_from_before_the_multiplexer);
+  add_for_each_backend ("smoothing-is-by-source", test_smoothing_is_by_source);
   return rig_run ();
 }

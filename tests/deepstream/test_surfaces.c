@@ -199,8 +199,9 @@ test_frame_of_a_decoder (void)
 static void
 expect_refusal (GstBuffer *batch, const char *words)
 {
-  for (int i = 0; i < 2; i++) {
-    g_autoptr (Rig) rig = rig_new (i ? "histogramscope" : "cudahistogram", NVMM_CAPS);
+  static const char *const elements[] = { "cudahistogram", "histogramscope", "histogramequalize" };
+  for (gsize i = 0; i < G_N_ELEMENTS (elements); i++) {
+    g_autoptr (Rig) rig = rig_new (elements[i], NVMM_CAPS);
     GstBuffer *own = gst_buffer_copy_deep (batch);
     g_assert_cmpint (gst_harness_push (rig->harness, own), ==, GST_FLOW_ERROR);
     assert_posted (rig->bus, GST_MESSAGE_ERROR, words);
@@ -237,7 +238,7 @@ test_refusals (void)
   expect_refusal (batch, "holds no NvBufSurface");
 }
 
-/* What the scope makes of the same pixels in system memory. */
+/* What the element makes of the same pixels in system memory. */
 static void
 check_drawing (const char *scope, GstBuffer *batch, guint index, const guint8 *before)
 {
@@ -299,12 +300,35 @@ test_scopes (void)
 }
 
 static void
-test_scope_leaves_other_branches_alone (void)
+test_equalizer (void)
 {
-  if (g_getenv ("STAND_IN_DRIVER"))
+  if (skip_without_surfaces ())
+    return;
+  draw_on_batches ("histogramequalize", FALSE);
+  draw_on_batches ("histogramequalize mode=stretch low=20 backend=cpu", FALSE);
+}
+
+static void
+equalize_shared_batch (void)
+{
+  g_autoptr (Rig) rig = rig_new ("histogramequalize", NVMM_CAPS);
+  g_autoptr (GstBuffer) batch = BATCH ({ .seed = 1 });
+  g_autofree guint8 *before = surface_read (batch, 0);
+  g_autoptr (GstBuffer) output = gst_harness_push_and_pull (rig->harness, gst_buffer_copy (batch));
+  g_autofree guint8 *kept = surface_read (batch, 0), *after = surface_read (output, 0);
+  g_assert_cmpmem (kept, 64, before, 64);
+  g_assert_cmpint (memcmp (after, before, 64), !=, 0);
+}
+
+static void
+test_other_branches_are_left_alone (void)
+{
+  if (g_getenv ("STAND_IN_DRIVER")) {
     g_test_skip ("DeepStream cannot copy the stand-in's memory");
-  else if (!skip_without_surfaces ())
+  } else if (!skip_without_surfaces ()) {
     draw_on_batches ("histogramscope", TRUE);
+    equalize_shared_batch ();
+  }
 }
 
 int
@@ -319,7 +343,7 @@ main (int argc, char **argv)
   add_for_each_backend ("frame-of-a-decoder", test_frame_of_a_decoder);
   add_for_each_backend ("refusals", test_refusals);
   add_for_each_backend ("scopes", test_scopes);
-  add_for_each_backend (
-      "scope-leaves-other-branches-alone", test_scope_leaves_other_branches_alone);
+  add_for_each_backend ("equalizer", test_equalizer);
+  add_for_each_backend ("other-branches-are-left-alone", test_other_branches_are_left_alone);
   return rig_run ();
 }

@@ -7,7 +7,7 @@ rig_dep = declare_dependency(
   dependencies: rig_deps,
 )
 
-names = ['client', 'columns', 'config', 'fields', 'formats', 'layout', 'lifecycle', 'log_files', 'log_pairs', 'log_pipes',
+names = ['client', 'columns', 'config', 'equalize', 'fields', 'formats', 'layout', 'lifecycle', 'log_files', 'log_pairs', 'log_pipes',
   'metas', 'monitoring', 'needs', 'other_memory', 'outages', 'results', 'settings', 'soak', 'streams', 'time']
 if have_cuda_memory
   names += 'cuda_memory'

@@ -19,7 +19,8 @@ test_features_that_pass (void)
   for (gsize i = 0; i < G_N_ELEMENTS (features); i++) {
     g_autofree char *caps = g_strdup_printf ("video/x-raw(%s)," VIDEO "%s", features[i],
         strstr (features[i], "GL") ? ",texture-target=2D" : "");
-    g_autoptr (Rig) rig = rig_new ("cudahistogram ! histogramalarm ! histogramscope", caps);
+    g_autoptr (Rig) rig =
+        rig_new ("cudahistogram ! histogramalarm ! histogramequalize ! histogramscope", caps);
     g_autoptr (GstStructure) fields = rig_measure (rig, rig_frame (rig, 99));
     assert_number (fields, "y-mean", 99);
     g_autoptr (GstCaps) sent = gst_pad_get_current_caps (rig->harness->srcpad);

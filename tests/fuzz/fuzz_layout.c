@@ -28,7 +28,10 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
     "cudahistogram channels=y,diff grid-columns=3", "cudahistogram channels=y,hue,maxrgb",
     "cudahistogram ! histogramscope mode=waveform display=scope",
     "cudahistogram ! histogramscope modes=histogram,waveform,parade,vectorscope,false-color",
-    "cudahistogram ! histogramscope modes=false-color,vectorscope,histogram display=scope" };
+    "cudahistogram ! histogramscope modes=false-color,vectorscope,histogram display=scope",
+    "cudahistogram ! histogramequalize smoothing=1",
+    "cudahistogram ! histogramequalize mode=plateau n-threads=2",
+    "cudahistogram ! histogramequalize mode=stretch ! capsfilter caps=video/x-raw,format=GRAY8" };
   Input input = { data, size };
   const char *format = take_format (&input);
   const guint width = 1 + take_byte (&input) % 70, height = 1 + take_byte (&input) % 40;

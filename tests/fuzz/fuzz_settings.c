@@ -177,13 +177,51 @@ draw_any_modes (Input *input, const char *caps)
   push_and_check (rig, rig_frame (rig, 40));
 }
 
+/* It is brought into the property's range, since GLib warns of any other. */
+static void
+set_any_number (Input *input, GObject *object, const char *name)
+{
+  GParamSpec *property = g_object_class_find_property (G_OBJECT_GET_CLASS (object), name);
+  g_auto (GValue) value = G_VALUE_INIT;
+  g_value_init (&value, property->value_type);
+  if (G_VALUE_HOLDS_DOUBLE (&value))
+    g_value_set_double (&value, take_double (input));
+  else if (G_VALUE_HOLDS_ENUM (&value))
+    g_value_set_enum (&value, (gint) take_byte (input) % 4);
+  else if (G_VALUE_HOLDS_INT (&value))
+    g_value_set_int (&value, take_int (input));
+  else
+    g_value_set_uint (&value, take_byte (input) % 70);
+  g_param_value_validate (property, &value);
+  g_object_set_property (object, name, &value);
+}
+
+static void
+equalize_with_any_settings (Input *input, const char *caps)
+{
+  static const char *const names[] = { "mode", "clip-limit", "tile-columns", "tile-rows", "low",
+    "high", "plateau", "max-gain", "strength", "smoothing", "significant-bits", "black-level",
+    "white-level" };
+  g_autoptr (Rig) rig = rig_new ("histogramequalize", caps);
+  for (int round = 0; round < 4 && input->size > 0; round++) {
+    for (guint n = take_byte (input) % 4; n > 0; n--)
+      set_any_number (input, G_OBJECT (rig->element), TAKE_ONE_OF (input, names));
+    GstBuffer *frame = rig_frame (rig, (guint8) take_byte (input));
+    gst_buffer_fill (frame, 0, input->data, MIN (input->size, rig->info.size));
+    if (!push_and_check (rig, frame))
+      break;
+  }
+}
+
 int
 LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
 {
   static const char *const caps[] = { "I420 17x9", "GRAY8 4x4", "RGB16 8x3", "P010_10LE 6x6" };
   Input input = { data, size };
-  if (take_byte (&input) % 16 == 1) {
-    draw_any_modes (&input, TAKE_ONE_OF (&input, caps));
+  const guint element = take_byte (&input) % 16;
+  if (element == 1 || element == 2) {
+    (element == 1 ? draw_any_modes : equalize_with_any_settings) (
+        &input, TAKE_ONE_OF (&input, caps));
     return 0;
   }
   g_autoptr (Rig) rig = rig_new ("cudahistogram ! histogramalarm name=alarm ! histogramlog "

@@ -68,3 +68,13 @@ def polygon_sides(corners, width, height):
 def compare_hist(pairs):
     """All six, for each pair."""
     return [[cv2.compareHist(a, b, method) for method in range(6)] for a, b in pairs.astype("f4")]
+
+
+@kept
+def equalize_hist(frames):
+    return [cv2.equalizeHist(frame) for frame in frames]
+
+
+@kept
+def clahe(frames, clip_limit, columns, rows):
+    return [cv2.createCLAHE(clip_limit, (columns, rows)).apply(frame) for frame in frames]

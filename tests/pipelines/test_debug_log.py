@@ -29,7 +29,7 @@ def stand_in():
     return {"LD_LIBRARY_PATH": str(folder), "GST_REGISTRY": str(folder / "debug-registry.bin")}
 
 
-@pytest.mark.parametrize("element", ["cudahistogram", "histogramscope"])
+@pytest.mark.parametrize("element", ["cudahistogram", "histogramscope", "histogramequalize"])
 def test_negotiation_and_back_end(element):
     log = debug_log(f"{element} backend=cpu")
     assert says(log, r"NV12.*64.*48|64.*48.*NV12")

@@ -19,7 +19,14 @@ INHERITED = {"name", "parent", "qos"}
 
 @pytest.mark.parametrize(
     "element",
-    ["cudahistogram", "histogramalarm", "histogramlog", "histogramserver", "histogramscope"],
+    [
+        "cudahistogram",
+        "histogramalarm",
+        "histogramlog",
+        "histogramserver",
+        "histogramscope",
+        "histogramequalize",
+    ],
 )
 def test_property_reference(element):
     section = (

@@ -1,4 +1,4 @@
-stand_in = shared_library('cuda', 'driver.c', 'kernels.c', 'scopes.c', 'unsupported.c',
+stand_in = shared_library('cuda', 'driver.c', 'equalizers.c', 'kernels.c', 'scopes.c', 'unsupported.c',
   c_args: plugin_args,
   include_directories: engine_include,
   dependencies: [glib_dep, math_dep, cuda_headers_dep],
@@ -14,7 +14,7 @@ stand_in_env = gst_env + {
 }
 
 test_programs += {'faults': executable('test_faults', 'test_faults.c', c_args: test_args, link_with: stand_in, dependencies: rig_dep)}
-names = ['columns', 'derived', 'faults', 'joints', 'layout', 'lifecycle', 'needs', 'neighbors', 'other_memory', 'properties',
+names = ['columns', 'derived', 'equalize', 'equalizers', 'faults', 'joints', 'layout', 'lifecycle', 'needs', 'neighbors', 'other_memory', 'properties',
   'request_limits', 'requests', 'results', 'scopes', 'shapes', 'streams']
 if have_cuda_memory
   names += 'cuda_memory'

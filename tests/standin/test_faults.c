@@ -174,6 +174,9 @@ int
 main (int argc, char **argv)
 {
   static const char grid[] = "cudahistogram channels=y,u,hue,diff grid-columns=4";
+  /* It leaves a flat frame of full range as it is. */
+  static const char equalizer[] =
+      "histogramequalize mode=stretch colorimetry=1:0:0:0 ! cudahistogram";
   static const Scenario scenarios[] = {
     { "cudahistogram" },
     { "cudahistogram", .on_device = TRUE },
@@ -182,6 +185,7 @@ main (int argc, char **argv)
     { "cudahistogram channels=y,hsv-h+hsv-s regions=\"<[band,polygon=<0,0,64,0,64,48,0,48>]>\"" },
     { grid, .on_device = TRUE, .lasting = TRUE },
     { "cudahistogram ! histogramscope mode=waveform", .on_device = TRUE },
+    { equalizer },
   };
   rig_init (&argc, &argv);
   for (gsize i = 0; i < G_N_ELEMENTS (scenarios); i++) {

@@ -1,0 +1,6 @@
+plugin_sources += files(
+  'caps.c',
+  'equalizers.c',
+  'narrowing.c',
+  'recipe.c',
+)
