@@ -15,6 +15,7 @@ from pathlib import Path
 import chart
 import check_speed
 import cpu_peers
+import equalizing
 import footage
 import jobs
 import regions
@@ -67,6 +68,11 @@ class Bench:
     def regions(self) -> None:
         self.measure_on_gpu("regions", regions.ON_GPU, self.builds[:1])
 
+    def equalize(self) -> None:
+        cases = self.wanted(equalizing.GPU_CASES)
+        self.results.add_output("equalize", self.builds[0], PROGRAMS / "bench_equalize", cases)
+        self.measure_on_gpu("equalize", equalizing.ON_GPU, self.builds[:1])
+
     def library(self) -> None:
         if not (cases := self.wanted(tables.LIBRARY_JOBS)):
             return
@@ -112,6 +118,10 @@ class Bench:
         for job in chosen if cpu_peers.CALC_HIST in cpu_peers.INSTALLED else []:
             if "+" in job.channels:
                 self.results.add("cpu_regions", job.name, {"opencv": regions.time_opencv(job)})
+
+    def cpu_equalize(self) -> None:
+        for case in self.wanted(equalizing.CPU_CASES):
+            self.results.add("cpu_equalize", case, equalizing.time_on_cpu(case))
 
     def check(self) -> None:
         check_speed.measure(self.results, "check", self.builds[0], self.clip, "cuda")

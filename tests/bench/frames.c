@@ -31,7 +31,9 @@ static const struct {
   { "I420",
       { { BYTE (0, 0, 1, 0, 0), BYTE (1, 0, 1, 1, 1), BYTE (2, 0, 1, 1, 1) }, 3, CUHIST_MODEL_YUV,
           .limited_range = true } },
-  { "YUY2", { { BYTE (0, 0, 2, 0, 0), BYTE (0, 1, 4, 1, 0), BYTE (0, 3, 4, 1, 0) }, 3 } },
+  { "YUY2",
+      { { BYTE (0, 0, 2, 0, 0), BYTE (0, 1, 4, 1, 0), BYTE (0, 3, 4, 1, 0) }, 3,
+          CUHIST_MODEL_YUV } },
   { "RGBA",
       { { BYTE (0, 0, 4, 0, 0), BYTE (0, 1, 4, 0, 0), BYTE (0, 2, 4, 0, 0) }, 3,
           CUHIST_MODEL_RGB } },
@@ -42,7 +44,8 @@ static const struct {
       { { { 16, 6, 0, 0, 4, 10, false, { 0, 4, 4, 8, 12, 12 }, { 10, 0, 20, 10, 0, 20 } },
             { 16, 3, 0, 0, 4, 10, false, { 0, 4, 8 }, { 0, 10, 20 }, 1 },
             { 16, 3, 0, 0, 4, 10, false, { 0, 8, 12 }, { 20, 0, 10 }, 1 } },
-          3 } },
+          3, CUHIST_MODEL_YUV } },
+  { "GRAY8", { { BYTE (0, 0, 1, 0, 0) }, 1 } },
   { "GRAY16", { { WORD (0, 0, 2, 0, 16) }, 1 } },
 };
 

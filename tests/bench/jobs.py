@@ -33,7 +33,7 @@ class Job:
 
     @property
     def draws(self) -> bool:
-        return self.element.startswith("histogramscope")
+        return self.element.startswith(("histogramscope", "histogramequalize"))
 
     @property
     def rectangles(self) -> list[Rectangle]:

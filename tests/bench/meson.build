@@ -1,9 +1,11 @@
 frames_dep = declare_dependency(
-  link_with: static_library('frames', 'frames.c', 'summary.c', 'workloads.c', dependencies: support_dep.partial_dependency(includes: true, compile_args: true)),
+  link_with: static_library('frames', 'equalizing.c', 'frames.c', 'summary.c', 'workloads.c', dependencies: support_dep.partial_dependency(includes: true, compile_args: true)),
   dependencies: [glib_dep, math_dep],
 )
 
 executable('bench_pipeline', 'bench_pipeline.c', 'reader.c', c_args: [plugin_args, test_args], dependencies: rig_dep)
+
+executable('bench_equalize_cpu', 'bench_equalize_cpu.c', dependencies: [frames_dep, support_dep])
 
 if not have_cuda
   subdir_done()
@@ -27,7 +29,7 @@ targets = []
 foreach architecture : architectures
   targets += '-gencode=arch=compute_@0@,code=[sm_@0@,compute_@0@]'.format(architecture)
 endforeach
-foreach name, with_npp : {'bench_gpu': have_npp, 'bench_cub': false}
+foreach name, with_npp : {'bench_gpu': have_npp, 'bench_cub': false, 'bench_equalize': false}
   object = custom_target(input: name + '.cu', output: name + '.o', depfile: name + '.d',
     command: [cuda_object_command, targets, with_npp ? ['-DHAVE_NPP'] : []])
   executable(name, object, dependencies: [frames_dep, support_dep, cuda_program_deps, with_npp ? npp_deps : []])

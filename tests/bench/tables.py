@@ -251,6 +251,18 @@ def print_regions(rows: Rows) -> None:
     print_table(["Regions", "Wall µs", *ratios], map(row, rows))
 
 
+def print_equalize(rows: Rows) -> None:
+    def row(name: str) -> Row:
+        gpu, copy, wall, copy_wall, peer = (
+            figure(rows, name, key) for key in ("gpu", "copy", "wall", "copy wall", "opencv")
+        )
+        return name, [gpu, copy, gpu / copy, wall, copy_wall, peer, peer / wall]
+
+    on_gpu = ["GPU µs", "A copy's", "Over that"]
+    heading = ["Equalising", *on_gpu, "Wall µs", "A copy's", "OpenCV's", "Speed over that"]
+    print_table(heading, map(row, rows))
+
+
 def print_check(rows: Rows) -> None:
     def row(name: str) -> Row:
         over = [rows[name][time] / figure(rows, "`check`", time) for time in ("wall", "cpu")]
@@ -271,6 +283,7 @@ SECTIONS: dict[str, Callable[[Rows], None]] = {
     "scopes": print_scopes,
     "profiles": print_profiles,
     "regions": print_regions,
+    "equalize": print_equalize,
     "library": print_library,
     "kernels": print_kernels,
     "sources": print_sources,
@@ -279,6 +292,7 @@ SECTIONS: dict[str, Callable[[Rows], None]] = {
     "cpu_scopes": print_cpu_scopes,
     "cpu_profiles": print_profiles,
     "cpu_regions": print_regions,
+    "cpu_equalize": print_equalize,
     "threads": print_threads,
     "check": print_check,
     "cpu_check": print_check,
