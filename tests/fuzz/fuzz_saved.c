@@ -18,18 +18,35 @@ GST_PLUGIN_STATIC_DECLARE (cudahistogram);
 
 static GBytes *examples[4];
 
-/* GStreamer leaks an array that it fails to parse. The linker chooses these names. */
-/* NOLINTBEGIN(bugprone-reserved-identifier) */
-GstStructure *__real_gst_structure_from_string (const char *text, char **end);
-GstStructure *__wrap_gst_structure_from_string (const char *text, char **end);
+/* GStreamer's parser leaks an array that it fails to read, and finds a bad name critical. */
+static void
+excuse_parser (gboolean is_parsing)
+{
+  (is_parsing ? __lsan_disable : __lsan_enable) ();
+  g_log_set_always_fatal (is_parsing ? G_LOG_LEVEL_ERROR : G_LOG_LEVEL_CRITICAL);
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names */
+__typeof__ (gst_structure_from_string) __real_gst_structure_from_string,
+    __wrap_gst_structure_from_string;
+__typeof__ (gst_caps_from_string) __real_gst_caps_from_string, __wrap_gst_caps_from_string;
 
 GstStructure *
 __wrap_gst_structure_from_string (const char *text, char **end)
 {
-  __lsan_disable ();
+  excuse_parser (TRUE);
   GstStructure *structure = __real_gst_structure_from_string (text, end);
-  __lsan_enable ();
+  excuse_parser (FALSE);
   return structure;
+}
+
+GstCaps *
+__wrap_gst_caps_from_string (const char *text)
+{
+  excuse_parser (TRUE);
+  GstCaps *caps = __real_gst_caps_from_string (text);
+  excuse_parser (FALSE);
+  return caps;
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 

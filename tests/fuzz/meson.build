@@ -7,7 +7,7 @@ foreach name : ['layout', 'logs', 'requests', 'settings', 'shapes']
 endforeach
 
 program = executable('fuzz_saved', 'fuzz_saved.c', objects: plugin.extract_all_objects(recursive: false),
-  include_directories: '../../plugin', link_args: ['-fsanitize=fuzzer', '-Wl,--wrap=gst_structure_from_string'],
+  include_directories: '../../plugin', link_args: ['-fsanitize=fuzzer', '-Wl,--wrap=gst_structure_from_string,--wrap=gst_caps_from_string'],
   dependencies: [rig_dep, cairo_dep])
 test('saved', program, args: fuzz_args, suite: 'fuzz', timeout: 300,
   env: gst_env + {'GST_PLUGIN_PATH': '', 'GST_REGISTRY': meson.current_build_dir() / 'registry.bin'})
