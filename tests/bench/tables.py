@@ -28,6 +28,8 @@ BATCH_JOBS = {
     "32 frames, default alarms": "32:0:cudahistogram post-messages=false ! histogramalarm",
     "One frame with 20 detections": "1:20:cudahistogram roi-meta=true",
     "32 frames with 20 detections each": "32:20:cudahistogram roi-meta=true",
+    "One frame, equalised": "1:0:histogramequalize",
+    "32 frames, equalised": "32:0:histogramequalize",
 }
 
 Row = tuple[str, list[float | str]]
