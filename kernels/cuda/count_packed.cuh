@@ -208,7 +208,7 @@ public:
       if (threadIdx.x + i * blockDim.x < n_vectors)
         vectors[i] = load (threadIdx.x + i * blockDim.x);
     }
-    let_delivery_start ();
+    let_next_launch_start ();
     clear_for_next_launch (launch.destination.clearing);
     prepare_counters ();
 

@@ -38,7 +38,7 @@ count_stripe (const StripeLaunch &launch)
 #pragma unroll
   for (int i = 0; i < LOADS; i++)
     load (loaded[i], threadIdx.x + i * STRIPE_THREADS);
-  let_delivery_start ();
+  let_next_launch_start ();
   clear_for_next_launch (launch.clearing);
   const BlockCounts counts = { shared_counters, stripe.bins, stripe.log2_copies };
   const uint32_t counter_bytes = sizeof (uint32_t) << stripe.log2_copies;

@@ -338,7 +338,7 @@ public:
   __device__ __forceinline__ void run ()
   {
     get_ready ();
-    wait_for_counting ();
+    wait_for_last_launch ();
     take_tallies ();
     if (n_totals > 0)
       total_in_warp ();

@@ -42,14 +42,14 @@ __launch_bounds__ (MAX_BLOCK_THREADS, 1)
   } else if (piece.kind == PASS_PACKED) {
     count_packed<Reach::AnyInput> (launch, piece);
   } else if (piece.row_vectors > 0) {
-    let_delivery_start ();
+    let_next_launch_start ();
     clear_for_next_launch (launch.destination.clearing);
     if (piece.period > 0)
       count_vector_colors (launch, piece);
     else
       count_vector_rgb (launch, piece);
   } else {
-    let_delivery_start ();
+    let_next_launch_start ();
     clear_for_next_launch (launch.destination.clearing);
     count_general (launch, piece);
   }
@@ -61,7 +61,7 @@ __launch_bounds__ (MAX_BLOCK_THREADS, 1)
       name (const __grid_constant__ Launch launch)          \
   {                                                         \
     const Piece piece (launch);                             \
-    let_delivery_start ();                                  \
+    let_next_launch_start ();                               \
     clear_for_next_launch (launch.destination.clearing);    \
     count (launch, piece);                                  \
     flush_piece (launch, piece);                            \
@@ -186,7 +186,7 @@ __launch_bounds__ (MAX_BLOCK_THREADS, 1)
 extern "C" __global__ void
 __launch_bounds__ (MAP_THREADS) equalize_map_groups (const __grid_constant__ MappingLaunch launch)
 {
-  wait_for_counting ();
+  wait_for_last_launch ();
   map_group (&launch, blockIdx.x * MAP_THREADS + threadIdx.x);
 }
 

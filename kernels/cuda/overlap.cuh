@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* From compute capability 9.0, the delivery can start while the counting runs, and be ready. */
+/* From compute capability 9.0, a launch can start while the one ahead of it runs, and be ready. */
 
 #pragma once
 
@@ -8,7 +8,7 @@ namespace cuhist
 {
 
 __device__ __forceinline__ void
-let_delivery_start ()
+let_next_launch_start ()
 {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.launch_dependents;");
@@ -16,7 +16,7 @@ let_delivery_start ()
 }
 
 __device__ __forceinline__ void
-wait_for_counting ()
+wait_for_last_launch ()
 {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");

@@ -92,6 +92,7 @@ make_clahe (const View *view, double *tallies)
 {
   const int codes = view->codes, area = view->tile_width * view->tile_height;
   const double limit = view->params->clip_limit;
+  g_assert (codes > 1);
   const int excess =
       limit > 0 ? (int) cap_tallies (tallies, codes, fmax (1, floor (limit * area / codes))) : 0;
   const int share = excess / codes, rest = excess % codes;

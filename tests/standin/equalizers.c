@@ -10,7 +10,7 @@ static void
 assert_is_vector (const LumaPicture *picture, uint32_t x, uint32_t y, uint32_t pixels)
 {
   g_assert_cmpuint ((uintptr_t) locate_slot (picture, picture->layout, x, y) % VECTOR_BYTES, ==, 0);
-  g_assert_cmpuint (pixels * slot_bytes_of (picture->layout), ==, VECTOR_BYTES);
+  g_assert_cmpuint (pixels, ==, VECTOR_BYTES / slot_bytes_of (picture->layout));
   g_assert_true (x + pixels <= picture->width && y < picture->height);
 }
 

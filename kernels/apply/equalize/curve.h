@@ -69,7 +69,7 @@ survey_tally (TileSurvey *survey, uint32_t tally)
 PORTABLE uint32_t
 cap_of (const CurveRules *rules, const TileSurvey *survey)
 {
-  if (rules->plateau == 0)
+  if (rules->plateau == 0 || survey->occupied == 0)
     return rules->cap;
   const uint64_t cap = rules->plateau * rules->samples / survey->occupied >> PLATEAU_BITS;
   return cap < 1 ? 1 : cap < rules->samples ? (uint32_t) cap : rules->samples;

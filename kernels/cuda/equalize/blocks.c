@@ -9,7 +9,7 @@
 /* With fewer, clearing and adding up its counters would be most of a block's work. */
 #define FEWEST_BLOCK_SAMPLES 16384
 #define SAMPLES_PER_COUNTER 4
-#define MOST_COPY_BYTES (32 * 1024)
+#define MOST_COPIED_COUNTERS 8192
 /* What any GPU gives a block unasked. */
 #define MOST_CORNER_BYTES (48 * 1024)
 /* Larger tables take longer to bring into shared memory than to read where they are. */
@@ -41,13 +41,12 @@ cuhist_plan_tile_counting (MappingLaunch *launch, const Tuning *tuning)
   blocks->windows = mapping->codes / blocks->window_codes;
 
   /* As many blocks as the GPU holds at once: two to a multiprocessor, if their counters fit. */
-  const uint32_t abreast = blocks->window_codes * sizeof (uint32_t) <= MOST_COPY_BYTES ? 2 : 1,
+  const uint32_t abreast = blocks->window_codes <= MOST_COPIED_COUNTERS ? 2 : 1,
                  room = (tuning->multiprocessors * abreast - mapping->smooths) /
       (n_tiles_of (mapping) * blocks->windows);
   blocks->bands = MAX (MIN (room, mapping->rules.samples / FEWEST_BLOCK_SAMPLES), 1);
   const uint32_t samples = mapping->rules.samples / blocks->bands,
-                 most_counters =
-                     MIN (samples / SAMPLES_PER_COUNTER, MOST_COPY_BYTES / sizeof (uint32_t));
+                 most_counters = MIN (samples / SAMPLES_PER_COUNTER, MOST_COPIED_COUNTERS);
   while (blocks->log2_copies < MOST_LOG2_COPIES &&
       blocks->window_codes << (blocks->log2_copies + 1) <= most_counters)
     blocks->log2_copies++;
@@ -104,8 +103,10 @@ cuhist_plan_vector_mapping (MappingLaunch *launch, const Tuning *tuning)
   blocks->columns =
       (uint32_t) divide_up ((vectors->x1 - vectors->x0) / vectors->pixels, MAP_VECTORS);
   /* As many blocks with rows as the GPU holds at once. */
-  const uint32_t room = tuning->multiprocessors * MAPPING_BLOCKS_PER_MULTIPROCESSOR /
-      (blocks->columns * divide_up (mapping->picture.height, tallest));
+  const uint32_t for_each_band =
+                     blocks->columns * (uint32_t) divide_up (mapping->picture.height, tallest),
+                 room = tuning->multiprocessors * MAPPING_BLOCKS_PER_MULTIPROCESSOR /
+      MAX (for_each_band, 1);
   blocks->bands = MAX (MIN (room, tallest / FEWEST_BAND_ROWS), 1);
   blocks->band_rows = (uint32_t) divide_up (tallest, blocks->bands);
   return (KernelCall){ KERNEL_MAP_BYTES + path, blocks->columns * blocks->bands * (down->tiles + 1),

@@ -169,7 +169,7 @@ map_vectors (const MappingLaunch &launch)
 #pragma unroll
   for (int i = 0; i < Vector::PIXELS; i++)
     columns[i] = Corners::column (bays, position_of (&mapping.across, x + i));
-  wait_for_counting ();
+  wait_for_last_launch ();
   Corners::prepare (bays);
 
 #pragma unroll 1

@@ -31,7 +31,7 @@ public:
 
   __device__ __forceinline__ void run ()
   {
-    let_delivery_start ();
+    let_next_launch_start ();
     if (threadIdx.x == 0)
       shared.survey = blank_survey ();
     __syncthreads ();
