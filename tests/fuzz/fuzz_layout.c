@@ -13,12 +13,12 @@ LLVMFuzzerInitialize (int *argc, char ***argv)
 
 /* Others fail to negotiate, which is for the source to report. */
 static gboolean
-scope_takes (const char *format)
+refuses (const char *chain, const char *element, const char *format)
 {
-  g_autoptr (GstElementFactory) factory = gst_element_factory_find ("histogramscope");
+  g_autoptr (GstElementFactory) factory = gst_element_factory_find (element);
   g_autoptr (GstCaps) caps =
       gst_caps_new_simple ("video/x-raw", "format", G_TYPE_STRING, format, NULL);
-  return gst_element_factory_can_src_any_caps (factory, caps);
+  return strstr (chain, element) && !gst_element_factory_can_src_any_caps (factory, caps);
 }
 
 int
@@ -29,16 +29,17 @@ LLVMFuzzerTestOneInput (const guint8 *data, gsize size)
     "cudahistogram ! histogramscope mode=waveform display=scope",
     "cudahistogram ! histogramscope modes=histogram,waveform,parade,vectorscope,false-color",
     "cudahistogram ! histogramscope modes=false-color,vectorscope,histogram display=scope",
-    "cudahistogram ! histogramequalize smoothing=1",
-    "cudahistogram ! histogramequalize mode=plateau n-threads=2",
+    "cudahistogram ! histogramequalize tile-columns=3 tile-rows=2",
+    "cudahistogram ! histogramequalize mode=plateau smoothing=1",
     "cudahistogram ! histogramequalize mode=stretch ! capsfilter caps=video/x-raw,format=GRAY8" };
   Input input = { data, size };
   const char *format = take_format (&input);
   const guint width = 1 + take_byte (&input) % 70, height = 1 + take_byte (&input) % 40;
-  g_autofree char *caps = g_strdup_printf ("%s %ux%u", format, width, height);
   const char *chain = TAKE_ONE_OF (&input, chains);
-  if (strstr (chain, "histogramscope") && !scope_takes (format))
+  format = strstr (chain, "GRAY8") ? "GRAY16_LE" : format;
+  if (refuses (chain, "histogramscope", format) || refuses (chain, "histogramequalize", format))
     return 0;
+  g_autofree char *caps = g_strdup_printf ("%s %ux%u", format, width, height);
   g_autoptr (Rig) rig = rig_new (chain, caps);
 
   for (int frame = 0; frame < 2 && input.size > 0; frame++) {

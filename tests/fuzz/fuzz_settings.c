@@ -191,7 +191,7 @@ set_any_number (Input *input, GObject *object, const char *name)
   else if (G_VALUE_HOLDS_INT (&value))
     g_value_set_int (&value, take_int (input));
   else
-    g_value_set_uint (&value, take_byte (input) % 70);
+    g_value_set_uint (&value, take_byte (input) % 12);
   g_param_value_validate (property, &value);
   g_object_set_property (object, name, &value);
 }
