@@ -22,10 +22,10 @@ PIPELINE = (
 )
 # A coat and trousers. The first two have the same hues and saturations, paired differently.
 CLOTHES = {
-    "Ada": ((200, 40, 40), (130, 150, 210)),
-    "Ben": ((210, 130, 130), (40, 80, 200)),
-    "Cy": ((230, 190, 40), (40, 130, 70)),
-    "Di": ((150, 60, 180), (230, 190, 40)),
+    "A": ((200, 40, 40), (130, 150, 210)),
+    "B": ((210, 130, 130), (40, 80, 200)),
+    "C": ((230, 190, 40), (40, 130, 70)),
+    "D": ((150, 60, 180), (230, 190, 40)),
 }
 
 
@@ -90,7 +90,7 @@ def match(first: View, second: View) -> list[tuple[float, str]]:
 
 
 def two_views() -> tuple[View, View]:
-    return film(list(CLOTHES), light=1, seed=1), film(["Ben", "Di", "Ada", "Cy"], light=0.7, seed=2)
+    return film(list(CLOTHES), light=1, seed=1), film(["B", "D", "A", "C"], light=0.7, seed=2)
 
 
 if __name__ == "__main__":

@@ -12,11 +12,11 @@
 /* As a Formula's cost, for 8-bit pixels. */
 #define VECTOR_RGB_COST 3
 
-static const Shape global_atomic_shape = { 256, 8, 0 };
-static const Shape sort_shape = { SORT_THREADS, 4, 0 };
+static const LaunchShape global_atomic_shape = { 256, 8, 0 };
+static const LaunchShape sort_shape = { SORT_THREADS, 4, 0 };
 /* Its tables are so small that they always have every copy. */
-static const Shape gamut_shape = { GAMUT_THREADS, 1, 4096 };
-static const Shape queued_gamut_shape = { GAMUT_THREADS / 4, 8, 4096 };
+static const LaunchShape gamut_shape = { GAMUT_THREADS, 1, 4096 };
+static const LaunchShape queued_gamut_shape = { GAMUT_THREADS / 4, 8, 4096 };
 
 typedef struct {
   Portion portion;
@@ -219,7 +219,7 @@ number_entries (const Counting *counting, Portion *queue)
   }
 }
 
-static Shape
+static LaunchShape
 choose_shape (const Division *division, const Counting *counting, const Draft *drafts)
 {
   const Tuning *tuning = division->tuning;
@@ -271,7 +271,7 @@ cuhist_divide (const Division *division, Counting *counting, CuhistError *error)
   }
   counting->queued = n > MAX_PORTIONS;
   counting->stripe_kernel = division->plain_destination ? find_stripe_kernel (drafts, n, work) : -1;
-  const Shape shape = choose_shape (division, counting, drafts);
+  const LaunchShape shape = choose_shape (division, counting, drafts);
   cut_into_chunks (drafts, n, division->tuning->multiprocessors * shape.blocks_per_multiprocessor,
       (uint64_t) shape.threads * VECTOR_BYTES);
 

@@ -10,13 +10,13 @@ typedef struct {
   uint32_t threads;
   uint32_t blocks_per_multiprocessor;
   uint32_t copy_bytes; /* shared memory that a block may spend on copies of counters */
-} Shape;
+} LaunchShape;
 
 typedef struct {
-  Shape stripes;      /* shared-atomic, whole rows of packed slots; the threads are fixed */
-  Shape word_stripes; /* the same, for 16-bit slots, whose larger tables cost more to sum */
-  Shape portions;     /* shared-atomic, a few large spans */
-  Shape queue;        /* shared-atomic, many regions */
+  LaunchShape stripes;      /* shared-atomic, whole rows of packed slots; the threads are fixed */
+  LaunchShape word_stripes; /* the same, for 16-bit slots, whose larger tables cost more to sum */
+  LaunchShape portions;     /* shared-atomic, a few large spans */
+  LaunchShape queue;        /* shared-atomic, many regions */
   /* `auto` leaves shared memory past this many windows, or where a region has more than so many
    * tallies for each sample. */
   uint32_t most_windows;

@@ -7,7 +7,7 @@ import statistics
 import struct
 import time
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -89,8 +89,8 @@ class RegionJob(Job):
     def region(self) -> str:
         if self.shape == "polygon":
             return f"polygon=<{','.join(map(str, (PENTAGON * self.video.size).ravel()))}>"
-        if self.shape == "rectangle":
-            return "x=0"
+        if self.shape in ("rectangle", "empty"):
+            return "width=0" if self.shape == "empty" else "x=0"
         return f"mask={mask_file(self.shape, *self.video.size)}"
 
     def elements(self, backend: str) -> str:
@@ -112,7 +112,7 @@ class RegionJob(Job):
         wanted = np.bincount(cells(self.video, self.channels)[box][inside[box]], None, len(found))
         expect("the samples in cells", found.sum(), wanted.sum())
         # From YUV, a conversion may round either way.
-        misplaced = abs(found - wanted).sum() / wanted.sum()
+        misplaced = abs(found - wanted).sum() / max(wanted.sum(), 1)
         expect("the share in other cells", misplaced, 0, 0 if self.video == BGR else 0.02)
 
     def check(self, message: dict[str, Any]) -> None:
@@ -132,20 +132,19 @@ def in_each_shape(name: str, video: Video, **settings: Any) -> list[RegionJob]:
 
 
 def detection_jobs(size: str) -> list[RegionJob]:
+    """An empty region takes the place of the whole frame, as in the recipe."""
     name = f"100 detections of {size}"
+    ways = [
+        ("with the frame", "", False),
+        ("alone", "empty", False),
+        ("alone, read", "empty", True),
+    ]
+    like = RegionJob(name, NV12, "cudahistogram", channels=HUE_SATURATION, detection_size=size)
     return [
         RegionJob(f"{name}: `identity`", NV12, "identity", detection_size=size),
         *(
-            RegionJob(
-                f"{name}: {how}",
-                NV12,
-                "cudahistogram",
-                "",
-                HUE_SATURATION,
-                read=read,
-                detection_size=size,
-            )
-            for how, read in [("unread", False), ("read", True)]
+            replace(like, name=f"{name}: {way}", shape=shape, read=read)
+            for way, shape, read in ways
         ),
     ]
 

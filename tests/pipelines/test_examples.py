@@ -55,7 +55,7 @@ def test_engine_alone_on_cuda():
 
 def test_matching_by_colour():
     lines = output_with_introspection(sys.executable, ROOT / "examples" / "match_colors.py")
-    assert re.findall(r"is (\w+)", lines) == ["Ben", "Di", "Ada", "Cy"]
+    assert re.findall(r"is (\w+)", lines) == ["B", "D", "A", "C"]
 
 
 def test_detections_in_python():
