@@ -53,7 +53,10 @@ next_batch (Case *job, guint round)
   Shot shots[MOST_FRAMES];
   for (guint i = 0; i < job->n_frames; i++)
     shots[i] = (Shot){ i, round };
-  GstBuffer *batch = gst_buffer_copy (job->ring[round % job->n_batches]);
+  /* A copy of the buffer would share its memory, which an element that writes must then copy. */
+  NvBufSurface *surfaces = surfaces_in (job->ring[round % job->n_batches]);
+  GstBuffer *batch = gst_buffer_new_wrapped_full (
+      GST_MEMORY_FLAG_READONLY, surfaces, sizeof *surfaces, 0, sizeof *surfaces, NULL, NULL);
   batch_add_meta (batch, shots, job->n_frames);
   for (guint i = 0; i < job->n_frames * job->n_detections; i++) {
     const gint width = g_rand_int_range (job->rand, 32, 225),

@@ -6,7 +6,7 @@ import itertools
 import numpy as np
 import opencv
 import pytest
-from pipelines import clip, launch, need_elements
+from pipelines import clip, launch
 
 # Both sides divide, neither does, and only one does, which pads both. The last is smaller than its padding.
 SIZES = [(320, 240), (333, 251), (320, 243), (324, 240), (5, 3)]
@@ -70,10 +70,9 @@ def test_clahe_is_opencvs(backend, dtype, size, clahe, tmp_path):
 
 
 def grey_frames(name, width, height, n_frames):
-    need_elements("avdec_h264")
     caps = f"video/x-raw,format=GRAY8,width={width},height={height}"
     decoded = launch(
-        f"filesrc location={clip(name)} ! qtdemux ! h264parse ! avdec_h264 ! "
+        f"filesrc location={clip(name)} ! decodebin ! video/x-raw ! "
         f"identity eos-after={n_frames + 1} ! videoscale ! videoconvert ! {caps} ! fdsink"
     )
     return np.frombuffer(decoded.stdout, np.uint8).reshape(-1, height, width)

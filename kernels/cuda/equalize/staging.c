@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Only the picture's own bytes travel, and its rows are aligned on the device whatever they were.
- */
+/* Only the picture's own rows and columns travel, and any slight padding between them. */
 
 #include "staging.h"
 
 #include "cuda/launch.h"
 #include "request/frame.h"
+
+#define MOST_PADDING 16
 
 /* The groups that hold the picture's columns, as far as a row of the plane has their bytes. */
 static Box
@@ -39,11 +40,16 @@ place_planes (Staging *staging, const CuhistFormat *format, const CuhistFrame *f
     if (all.x1 == 0)
       continue;
     const CuhistPlane *plane = &frame->planes[i];
-    const size_t stride = round_up (all.x1, VECTOR_BYTES);
+    const size_t bytes = all.x1 - all.x0;
+    /* Between the rows of one of three planes there might be those of another. */
+    const bool is_one_run = plane->stride == bytes ||
+        (format->n_components == 1 && plane->stride > bytes &&
+            plane->stride - bytes < MOST_PADDING);
+    const size_t stride = is_one_run ? plane->stride : round_up (all.x1, VECTOR_BYTES);
     staging->planes[i] = (StagedRows){ (uint8_t *) plane->data + all.y0 * plane->stride + all.x0,
-      base + all.x0, plane->stride, stride, all.x1 - all.x0 };
+      base + all.x0, plane->stride, stride, bytes, is_one_run };
     copy->planes[i] = (CuhistPlane){ (const void *) base, stride, stride * staging->rows };
-    base += stride * staging->rows;
+    base += round_up (stride * staging->rows, VECTOR_BYTES);
   }
   return base;
 }
@@ -51,6 +57,10 @@ place_planes (Staging *staging, const CuhistFormat *format, const CuhistFrame *f
 static bool
 copy_rows (const Staging *staging, const StagedRows *rows, bool to_device, CuhistError *error)
 {
+  const size_t run = (staging->rows - 1) * rows->host_stride + rows->bytes;
+  if (rows->is_one_run)
+    return to_device ? DRIVER (error, upload, rows->device, rows->host, run, staging->stream)
+                     : DRIVER (error, download, rows->host, rows->device, run, staging->stream);
   /* A single row need have no stride. */
   const size_t host_stride = MAX (rows->host_stride, rows->bytes);
   const CUDA_MEMCPY2D copy = {
@@ -92,7 +102,8 @@ cuhist_stage_picture (Staging *staging, const EqualizerSettings *settings,
       place_planes (staging, &settings->luma_format, frame, room->address, &copy);
   mapping->picture = cuhist_luma_picture (settings, &copy);
   if (mapping->output) {
-    staging->output = (StagedRows){ mapping->output, end, mapping->output_stride, width, width };
+    staging->output = (StagedRows){ mapping->output, end, mapping->output_stride, width, width,
+      mapping->output_stride == width };
     mapping->output = (uint8_t *) end;
     mapping->output_stride = width;
   }

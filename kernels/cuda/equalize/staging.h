@@ -13,7 +13,8 @@ typedef struct {
   uint8_t *host;
   CUdeviceptr device;
   size_t host_stride, device_stride;
-  size_t bytes; /* 0: there are none */
+  size_t bytes;    /* 0: there are none */
+  bool is_one_run; /* they go in one plain copy, which is quicker, and have the same stride */
 } StagedRows;
 
 typedef struct {
