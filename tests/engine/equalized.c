@@ -236,12 +236,18 @@ ideal_steady (Ideal *ideal, const Ideal *last, const CuhistEqualizerParams *para
     return;
   const double kept = exp (-interval / params->smoothing), drift = median_drift (ideal, last);
   const uint32_t top = params->white - params->black;
+  const double hidden = last->hidden_drift * kept,
+               shown = hidden * drift > 0 ? drift * fmin (pow (hidden / 0.75, 2), 1) : 0,
+               gain = params->mode == CUHIST_EQUALIZE_CLAHE ? 1 / (1 + shown) : 1;
+  ideal->hidden_drift = hidden + drift - shown;
   for (uint32_t i = 0; i < ideal->n_values; i++) {
     const uint32_t code = i % (top + 1);
     const double *table = last->values + (i - code),
                  place = code + drift * fmin (code, 3.0 * (top - code)),
                  below = table[(int) floor (place)], above = table[(int) ceil (place)];
-    ideal->values[i] += (below + (above - below) * fmod (place, 1) - ideal->values[i]) * kept;
+    double level = below + (above - below) * fmod (place, 1);
+    level += (gain - 1) * fmin (level, 3 * (1 - level));
+    ideal->values[i] += (level - ideal->values[i]) * kept;
   }
 }
 
@@ -272,7 +278,7 @@ tolerance_of (const View *view)
   const double grain = view->output_span / (1 << 17); /* of a weight with 16 binary places */
   return 0.52 + (params->mode == CUHIST_EQUALIZE_CLAHE ? 0.57 + grain : 0) +
       (params->mode == CUHIST_EQUALIZE_PLATEAU && params->max_gain > 0 ? 0.75 : 0) +
-      (params->smoothing > 0 ? 0.5 : 0) + (params->transparency > 0 ? 1 + grain : 0);
+      (params->smoothing > 0 ? 0.5 + grain : 0) + (params->transparency > 0 ? 1 + grain : 0);
 }
 
 /* What a component becomes if the pixel's luma becomes @value. */

@@ -10,7 +10,7 @@
 typedef struct {
   uint32_t n_values;     /* in all */
   double cells[16 * 16]; /* of its thumbnail */
-  double recent_step;
+  double recent_step, hidden_drift;
   double values[];
 } Ideal;
 

@@ -292,6 +292,23 @@ test_smoothing_follows_exposure (CuhistEngine *engine, const Target *target)
   cuhist_equalizer_free (equalizer);
 }
 
+/* CLAHE hides the start of a fade, and at most doubles the rest. With so low a limit, it changes
+ * little else. */
+static void
+test_fades_pass (CuhistEngine *engine, const Target *target)
+{
+  const CuhistEqualizerParams params = { sizeof params, &grey, .tile_columns = 1, .tile_rows = 1,
+    .clip_limit = 0.001, .smoothing = 1000 };
+  CuhistEqualizer *equalizer = cuhist_equalizer_new (engine, &params, NULL);
+  const int first = equalize_ramp (equalizer, (Ramp){ 151 });
+  int faded[61];
+  for (int i = 1; i <= 60; i++)
+    faded[i] = equalize_ramp (equalizer, (Ramp){ 151, .gain = pow (0.97, i) });
+  g_assert_cmpfloat_with_epsilon (faded[5], first, 3);
+  g_assert_cmpfloat_with_epsilon (faded[60], 2.1 * first * pow (0.97, 60), 3);
+  cuhist_equalizer_free (equalizer);
+}
+
 /* Frames that are only queued are equalised behind the stream's work, and in order. */
 static void
 test_queueing (CuhistEngine *engine, const Target *target)
@@ -403,6 +420,7 @@ main (int argc, char **argv)
   add_for_each_target ("random-equalizers", test_random_equalizers);
   add_for_each_target ("smoothing", test_smoothing);
   add_for_each_target ("smoothing-follows-exposure", test_smoothing_follows_exposure);
+  add_for_each_target ("fades-pass", test_fades_pass);
   add_for_cuda_targets ("queueing", test_queueing);
   add_for_each_target ("bad-equalizer-params", test_bad_params);
   add_for_each_target ("bad-frames-to-equalize", test_bad_frames);

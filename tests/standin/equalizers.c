@@ -86,7 +86,8 @@ act_out_block (const char *step, const MappingLaunch *launch, unsigned block)
 {
   const Mapping *mapping = &launch->mapping;
   if (g_str_equal (step, "count_tiles") && mapping->smooths && block == 0) {
-    follow_continuity_alone (mapping->continuity, &mapping->picture, mapping->is_first);
+    follow_continuity_alone (
+        mapping->continuity, &mapping->picture, mapping->is_first, mapping->pace);
   } else if (g_str_equal (step, "count_tiles")) {
     count_piece (launch, counted_piece (launch, block - mapping->smooths));
   } else if (g_str_equal (step, "build_tables")) {

@@ -22,8 +22,11 @@
 /* And it is more than this part of the contrast. */
 #define CUT_CONTRAST_PART 4
 
+#define PACE_BITS 24
 #define DRIFT_BITS 20
 #define MOST_DRIFT (1 << (DRIFT_BITS - 2))
+/* About half of the brightness, or as much again. */
+#define MOST_HIDDEN_DRIFT (3 << (DRIFT_BITS - 2))
 #define NO_DRIFT INT32_MAX
 /* Darker cells, such as black bars, say nothing of gain. This is four codes. */
 #define DARKEST_DRIFTING_CELL (4 * CELL_SAMPLES_EACH_WAY * CELL_SAMPLES_EACH_WAY)
@@ -33,7 +36,9 @@ typedef struct {
   uint32_t cells[CONTINUITY_CELLS]; /* each is the sum of its samples, from black */
   uint32_t recent_step;
   uint32_t is_cut;
-  int32_t drift; /* the last frame's gain over this one's, less 1 */
+  int32_t drift;        /* the last frame's gain over this one's, less 1 */
+  int32_t hidden_drift; /* the recent drifts that the output has yet to show */
+  int32_t dimming;      /* the share of the output that goes, for what of this one shows at once */
 } Continuity;
 
 PORTABLE uint32_t
@@ -99,9 +104,24 @@ is_median_drift (const int32_t drifts[CONTINUITY_CELLS], uint32_t n_drifting, in
   return drift != NO_DRIFT && below <= n_drifting / 2 && n_drifting / 2 < through;
 }
 
+/* Once the cut has been judged and the drift found. The more that is hidden already, the more of a
+ * further drift shows, so a fade takes hold with no jolt. */
+PORTABLE void
+settle_drift (Continuity *continuity, uint32_t pace)
+{
+  const int64_t one = 1 << DRIFT_BITS, most = MOST_HIDDEN_DRIFT, drift = continuity->drift,
+                hidden = continuity->hidden_drift * ((1 << PACE_BITS) - (int64_t) pace) /
+      (1 << PACE_BITS),
+                share = hidden * hidden < most * most ? hidden * hidden / most : most,
+                shown = hidden * drift > 0 ? drift * share / most : 0;
+  continuity->hidden_drift = continuity->is_cut ? 0 : (int32_t) (hidden + drift - shown);
+  continuity->dimming = (int32_t) (shown * one / (shown + one));
+}
+
 /* All of that, by one thread. */
 PORTABLE void
-follow_continuity_alone (Continuity *continuity, const LumaPicture *picture, bool is_first)
+follow_continuity_alone (
+    Continuity *continuity, const LumaPicture *picture, bool is_first, uint32_t pace)
 {
   uint32_t cells[CONTINUITY_CELLS] = { 0 }, total = 0, last_total = 0, n_drifting = 0;
   int32_t drifts[CONTINUITY_CELLS];
@@ -123,5 +143,6 @@ follow_continuity_alone (Continuity *continuity, const LumaPicture *picture, boo
       continuity->drift = drifts[i];
   }
   judge_cut (continuity, all, is_first);
+  settle_drift (continuity, pace);
   memcpy (continuity->cells, cells, sizeof cells);
 }

@@ -36,9 +36,13 @@ PORTABLE Steadying
 steadying_of (const Mapping *mapping, uint32_t tile)
 {
   const uint64_t start = (uint64_t) tile * mapping->codes;
+  const CurveRules *rules = &mapping->rules;
+  /* The other modes undo a fade in any case. */
+  const int32_t dimming = rules->mode == CUHIST_EQUALIZE_CLAHE ? mapping->continuity->dimming : 0;
   const Steadying steadying = { mapping->last_steadied + start, mapping->steadied + start,
-    mapping->rules.n_codes, mapping->continuity->is_cut ? 1u << PACE_BITS : mapping->pace,
-    mapping->continuity->drift };
+    rules->n_codes, mapping->continuity->is_cut ? 1u << PACE_BITS : mapping->pace,
+    mapping->continuity->drift, dimming, rules->output_black << STEADY_BITS,
+    (rules->output_black + rules->output_span) << STEADY_BITS };
   return steadying;
 }
 

@@ -7,7 +7,6 @@
 
 #include "continuity.h"
 
-#define PACE_BITS 24
 /* The binary places of an entry. */
 #define STEADY_BITS 15
 
@@ -15,7 +14,8 @@ typedef struct {
   const uint32_t *last; /* with room to read one entry past its end */
   uint32_t *next;
   uint32_t n_codes, pace;
-  int32_t drift;
+  int32_t drift, dimming;
+  uint32_t black, white; /* as entries */
 } Steadying;
 
 /* What the drift multiplies. It tapers off over the top quarter, so that white stays white. */
@@ -38,6 +38,15 @@ mix_entries (uint32_t from, uint32_t to, uint32_t weight, uint32_t bits)
   return (uint32_t) (((uint64_t) from * ((1u << bits) - weight) + (uint64_t) to * weight) >> bits);
 }
 
+/* It tapers off as the drift does. */
+PORTABLE uint32_t
+dimmed_entry (const Steadying *steadying, uint32_t entry)
+{
+  const uint32_t reach =
+      at_most (entry - steadying->black, 3 * at_most (steadying->white - entry, 1u << 30));
+  return entry - (uint32_t) ((int64_t) steadying->dimming * (int32_t) reach >> DRIFT_BITS);
+}
+
 /* Stores the entry of @code, whose light was between @was[0] and @was[1], and returns its value. */
 PORTABLE uint32_t
 steady_from (
@@ -45,8 +54,9 @@ steady_from (
 {
   const uint32_t weight =
       (uint32_t) steadying->drift * reach_of (steadying, code) & ((1u << DRIFT_BITS) - 1);
-  *entry = mix_entries (mix_entries (was[0], was[1], weight, DRIFT_BITS), value << STEADY_BITS,
-      steadying->pace, PACE_BITS);
+  const uint32_t drifted = mix_entries (was[0], was[1], weight, DRIFT_BITS);
+  *entry = mix_entries (steadying->dimming ? dimmed_entry (steadying, drifted) : drifted,
+      value << STEADY_BITS, steadying->pace, PACE_BITS);
   return (*entry + (1u << (STEADY_BITS - 1))) >> STEADY_BITS;
 }
 

@@ -93,7 +93,8 @@ cuhist_equalize_on_cpu (
       !open_counters (team, &step, error))
     return false;
   if (mapping->smooths)
-    follow_continuity_alone (mapping->continuity, &mapping->picture, mapping->is_first);
+    follow_continuity_alone (
+        mapping->continuity, &mapping->picture, mapping->is_first, mapping->pace);
   if (n_tiles_of (mapping) == 1)
     share_one_tile (team, &step);
   else

@@ -53,8 +53,10 @@ follow_continuity (const Mapping &mapping, ContinuityScratch &shared)
     if (is_median_drift (shared.drifts, shared.n_drifting, shared.drifts[i]))
       continuity->drift = shared.drifts[i];
   });
-  if (threadIdx.x == 0)
+  if (threadIdx.x == 0) {
     judge_cut (continuity, shared.evidence, mapping.is_first);
+    settle_drift (continuity, mapping.pace);
+  }
 }
 
 } // namespace cuhist
