@@ -80,12 +80,12 @@ find_or_add (Equalizers *equalizers, Source source)
     g_hash_table_foreach (equalizers->by_source, keep_older, &oldest);
     g_hash_table_remove (equalizers->by_source, &oldest->source);
   }
-  const gboolean is_new = !own;
-  own = is_new ? g_new0 (SourceEqualizer, 1) : own;
-  own->source = source;
-  own->last_frame = ++equalizers->n_frames;
-  if (is_new)
+  if (!own) {
+    own = g_memdup2 (&(SourceEqualizer){ source }, sizeof *own);
     g_hash_table_insert (equalizers->by_source, &own->source, own);
+  }
+  own->source.pad = source.pad;
+  own->last_frame = ++equalizers->n_frames;
   return own;
 }
 

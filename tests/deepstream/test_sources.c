@@ -527,6 +527,11 @@ test_smoothing_is_by_source (void)
   expect_middles (rig, 2, (guint8[]){ 185, 151 }, (guint8[]){ 91, 130 });
   send_event (rig, gst_nvevent_new_stream_eos (PAD (7)));
   expect_middles (rig, 4, (guint8[]){ 151, 185 }, (guint8[]){ 130, 91 });
+
+  /* The two have then been away longest. */
+  for (guint source = 1000; source < 1000 + 1024; source++)
+    rig_push (rig, BATCH ({ source }));
+  expect_middles (rig, 5, (guint8[]){ 185, 151 }, (guint8[]){ 78, 130 });
 }
 
 int

@@ -25,7 +25,7 @@
 #define PACE_BITS 24
 #define DRIFT_BITS 20
 #define MOST_DRIFT (1 << (DRIFT_BITS - 2))
-/* About half of the brightness, or as much again. */
+/* Drifts that add up to this halve or double the brightness. */
 #define MOST_HIDDEN_DRIFT (3 << (DRIFT_BITS - 2))
 #define NO_DRIFT INT32_MAX
 /* Darker cells, such as black bars, say nothing of gain. This is four codes. */
@@ -38,7 +38,7 @@ typedef struct {
   uint32_t is_cut;
   int32_t drift;        /* the last frame's gain over this one's, less 1 */
   int32_t hidden_drift; /* the recent drifts that the output has yet to show */
-  int32_t dimming;      /* the share of the output that goes, for what of this one shows at once */
+  int32_t dimming;      /* the share that the output loses, to show part of this drift at once */
 } Continuity;
 
 PORTABLE uint32_t

@@ -88,6 +88,7 @@ cuhist_equalize_on_cpu (
     CuhistEqualizer *equalizer, Mapping *mapping, const Team *team, CuhistError *error)
 {
   Counters counters[CUHIST_MAX_THREADS];
+  /* One for each core might be more. */
   Step step = { mapping, MIN (team->n_workers, CUHIST_MAX_THREADS), counters };
   if (!cuhist_mapping_reserve (mapping, equalizer, reserve_on_host, error) ||
       !open_counters (team, &step, error))
