@@ -22,6 +22,7 @@ engine_sources = files(
   'plan/edges.c',
   'plan/format.c',
   'plan/hlg.c',
+  'plan/joints.c',
   'plan/passes.c',
   'plan/plan.c',
   'plan/reductions.c',
@@ -34,7 +35,9 @@ engine_sources = files(
   'reduce/statistics.c',
   'reduce/tallies.c',
   'request/frame.c',
+  'request/polygon.c',
   'request/sampler.c',
+  'request/shape.c',
   'request/spans.c',
   'request/work.c',
 )

@@ -11,8 +11,6 @@ formulas = [
   ['hsv', 3],
 ]
 
-engine_sources += files('joints.c', '../request/polygon.c', '../request/shape.c')
-
 includes = []
 rows = []
 foreach formula : formulas
