@@ -174,7 +174,7 @@ unusual_text (GParamSpec *property)
   }
   if (G_IS_PARAM_SPEC_UINT64 (property))
     return g_strdup ("9007199254740993");
-  return g_strdup (G_IS_PARAM_SPEC_DOUBLE (property) ? "0.125" : "8");
+  return g_strdup (G_IS_PARAM_SPEC_DOUBLE (property) ? "0.125" : "9");
 }
 
 static void
@@ -182,7 +182,7 @@ test_every_property_has_a_key (void)
 {
   g_autolist (GstPluginFeature) factories =
       gst_registry_get_feature_list_by_plugin (gst_registry_get (), "cudahistogram");
-  g_assert_cmpuint (g_list_length (factories), >=, 4);
+  g_assert_cmpuint (g_list_length (factories), >=, 5);
   for (const GList *item = factories; item; item = item->next) {
     g_autoptr (GstElement) filed =
         gst_object_ref_sink (gst_element_factory_create (item->data, NULL));
