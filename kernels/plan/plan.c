@@ -242,7 +242,7 @@ cuhist_plan_ref (CuhistPlan *plan)
 }
 
 void
-cuhist_plan_unref (CuhistPlan *plan)
+cuhist_plan_unref (CuhistPlan *plan) /* NOLINT(misc-no-recursion): axes have no axes */
 {
   if (!plan || atomic_fetch_sub (&plan->references, 1) > 1)
     return;
