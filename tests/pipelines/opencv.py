@@ -51,7 +51,8 @@ def hsv_counts_of_tiles(rgb, rows, columns):
     strips = np.split(cv2.cvtColor(rgb, cv2.COLOR_RGB2HSV), rows)
     tiles = [tile.copy() for strip in strips for tile in np.split(strip, columns, axis=1)]
     counts = [[cv2.calcHist([t], [c], None, [256], [0, 256]) for c in range(3)] for t in tiles]
-    return np.array(counts, int)[..., 0]
+    # OpenCV 4 gives each as a column, and 5 as a row.
+    return np.array(counts, int).reshape(len(tiles), 3, 256)
 
 
 @kept
