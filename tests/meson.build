@@ -33,6 +33,8 @@ gst_env = {
   # Some of the plugins that GStreamer scans misuse their own mutexes.
   'TSAN_OPTIONS': 'report_mutex_bugs=0:suppressions=' + meson.current_source_dir() / 'support/tsan.supp',
 }
+# 1.20's tracer guesses each object's kind from its first word, and at some addresses guesses wrong.
+leak_env = gst_dep.version().version_compare('>= 1.22') ? {'GST_TRACERS': 'leaks'} : {}
 
 gst_check_dep = dependency('gstreamer-check-1.0', required: get_option('tests'), include_type: 'system')
 if gst_check_dep.found()

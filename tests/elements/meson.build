@@ -16,5 +16,5 @@ foreach name : names
   program = executable('test_' + name, 'test_' + name + '.c', c_args: [plugin_args, test_args],
     dependencies: [rig_dep, client_dep, dependency('gstreamer-allocators-1.0', include_type: 'system')])
   test_programs += {name: program}
-  test(name, program, suite: 'elements', protocol: 'tap', timeout: 600, env: gst_env + {'GST_TRACERS': 'leaks'}, depends: plugin)
+  test(name, program, suite: 'elements', protocol: 'tap', timeout: 600, env: gst_env + leak_env, depends: plugin)
 endforeach

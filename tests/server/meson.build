@@ -4,5 +4,5 @@ programs = {
 }
 foreach name, sources : programs
   program = executable('test_' + name, sources, dependencies: [rig_dep, server_deps])
-  test(name, program, suite: 'server', protocol: 'tap', timeout: 600, env: gst_env + {'GST_TRACERS': 'leaks'}, depends: plugins)
+  test(name, program, suite: 'server', protocol: 'tap', timeout: 600, env: gst_env + leak_env, depends: plugins)
 endforeach
