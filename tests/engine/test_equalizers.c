@@ -339,15 +339,6 @@ test_queueing (CuhistEngine *engine, const Target *target)
 }
 
 static void
-assert_refusal (bool succeeded, const CuhistError *error, const char *cause)
-{
-  g_assert_false (succeeded);
-  g_assert_cmpint (error->status, ==, CUHIST_ERROR_INVALID);
-  if (!strstr (error->message, cause))
-    g_error ("\"%s\" lacks \"%s\"", error->message, cause);
-}
-
-static void
 test_bad_params (CuhistEngine *engine, const Target *target)
 {
   g_autoptr (GRand) rand = g_rand_new_with_seed (1);

@@ -210,15 +210,6 @@ test_random_scopes (CuhistEngine *engine, const Target *target)
 }
 
 static void
-assert_refusal (bool succeeded, const CuhistError *error, const char *cause)
-{
-  g_assert_false (succeeded);
-  g_assert_cmpint (error->status, ==, CUHIST_ERROR_INVALID);
-  if (!strstr (error->message, cause))
-    g_error ("\"%s\" lacks \"%s\"", error->message, cause);
-}
-
-static void
 test_refusals (CuhistEngine *engine, const Target *target)
 {
   static const CuhistFormat grey = { { { .word_bytes = 1 } }, 1 };

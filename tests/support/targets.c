@@ -141,3 +141,12 @@ assert_same_counts (const uint64_t *actual, const uint64_t *expected, size_t n)
           expected[i]);
   }
 }
+
+void
+assert_refusal (bool succeeded, const CuhistError *error, const char *cause)
+{
+  g_assert_false (succeeded);
+  g_assert_cmpint (error->status, ==, CUHIST_ERROR_INVALID);
+  if (!strstr (error->message, cause))
+    g_error ("\"%s\" lacks \"%s\"", error->message, cause);
+}

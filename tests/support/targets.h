@@ -41,6 +41,8 @@ uint32_t test_rounds (uint32_t usual);
       g_error ("%s: %s", G_STRLOC, (error).message); \
   }                                                  \
   G_STMT_END
+/* The call failed as invalid, with @cause in its message. */
+void assert_refusal (bool succeeded, const CuhistError *error, const char *cause);
 
 CuhistPlan *new_plan (const CuhistFormat *format, const CuhistChannel *channels, uint32_t n);
 /* Both return an array to g_free (), laid out by region. */
